@@ -1,37 +1,53 @@
 """The conversation's activities. Their names are in recorded histories, so they never change."""
 
+from dataclasses import dataclass
+
 from temporalio import activity
 
-from activities.resources import Resources
-from activities.services import agents, commit, jobs, turn
-from domain.change import Change
-from domain.conversation import Attempt, Consultation, Parked, Reading, Recall, Stored, Turn
+from activities.services.conversation.agents import Agents
+from activities.services.conversation.commits import Commits
+from activities.services.conversation.jobs import Jobs
+from activities.services.conversation.turns import Turns
+from domain.conversation.change import Change
+from domain.conversation.payloads import (
+    Attempt,
+    CommitResult,
+    Consultation,
+    Parked,
+    Recall,
+    Recalled,
+    Turn,
+    TurnPlan,
+)
 
 
+@dataclass
 class ConversationActivities:
-    def __init__(self, resources: Resources) -> None:
-        self._resources = resources
+    agents: Agents
+    commits: Commits
+    jobs: Jobs
+    turns: Turns
 
     @activity.defn(name="recall")
-    async def recall(self, request: Recall) -> Stored:
-        return await commit.recall(self._resources, request)
+    async def recall(self, request: Recall) -> Recalled:
+        return await self.commits.recall(request)
 
     @activity.defn(name="read_turn")
-    async def read_turn(self, request: Turn) -> Reading:
-        return await turn.read_turn(self._resources, request)
+    async def read_turn(self, request: Turn) -> TurnPlan:
+        return await self.turns.read_turn(request)
 
     @activity.defn(name="consult_model")
-    async def consult_model(self, consultation: Consultation) -> Reading:
-        return await agents.consult(self._resources, consultation)
+    async def consult_model(self, consultation: Consultation) -> TurnPlan:
+        return await self.agents.with_models(consultation)
 
     @activity.defn(name="commit")
-    async def commit(self, change: Change) -> Stored:
-        return await commit.commit(self._resources, change)
+    async def commit(self, change: Change) -> CommitResult:
+        return await self.commits.commit(change)
 
     @activity.defn(name="attempt_job")
     async def attempt_job(self, attempt: Attempt) -> float | None:
-        return await jobs.attempt(self._resources, attempt)
+        return await self.jobs.attempt(attempt)
 
     @activity.defn(name="park")
     async def park(self, parked: Parked) -> None:
-        await commit.park(self._resources, parked)
+        await self.commits.park(parked)

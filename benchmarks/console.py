@@ -9,20 +9,20 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.async_api import async_playwright
 
-from activities.adapters.playbooks import Playbooks
-from activities.adapters.store.backends import open_table
-from activities.adapters.store.counters import Counters
-from activities.adapters.store.sessions import Sessions
+from activities.adapters.playbook.folder import Playbooks
+from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.reports.counters import Counters
+from activities.adapters.table.backends import open_table
 from benchmarks.driver import http_session, new_id, percentile
 from benchmarks.report import table
 from benchmarks.servers import running_servers
-from domain.change import Change
+from domain.conversation.change import Change
 from domain.dialogue.progress import Progress
-from domain.lookup import new_terms
 from domain.messages import Sender
 from domain.session import ConversationId
 from domain.states import CloseReason, HandoffReason
 from domain.states import SessionState as S
+from domain.team.search import new_terms
 from starters.settings import DEMO_PLAYBOOKS
 from tests.console.office import sign_in
 from tests.harness.browser import CHROMIUMS

@@ -8,7 +8,7 @@ from math import ceil
 import aiohttp
 from aiohttp import web
 
-from activities.adapters.store.rules import INDEXES
+from activities.adapters.table.rules import INDEXES
 from starters.dev.process import HOST, free_port
 
 SINGLE = {"PutItem": "Put", "UpdateItem": "Update", "DeleteItem": "Delete"}

@@ -10,15 +10,15 @@ from datetime import UTC, datetime
 
 import aiohttp
 
-from activities.adapters.search import Index
+from activities.adapters.knowledge.index import Index
 from benchmarks.contenders import Contender
 from benchmarks.driver import INTAKE, cpu_seconds, http_session, intake, new_id, percentile
 from benchmarks.report import table
 from benchmarks.servers import running_servers
 from domain.dialogue.progress import Progress
-from domain.dialogue.understanding import Utterance, understand
-from domain.knowledge import Passage
-from domain.playbook import Playbook
+from domain.dialogue.understanding.rules import Utterance, understand
+from domain.knowledge.passages import Passage
+from domain.playbook.model import Playbook
 from domain.states import SessionState
 from tests.harness.waiting import eventually
 from tests.standins.model import Model, Reply

@@ -6,13 +6,13 @@ import statistics
 import time
 from collections import Counter, defaultdict
 
-from activities.adapters.store.backends import open_table
-from activities.adapters.store.users import Users
+from activities.adapters.store.access.users import Users
+from activities.adapters.table.backends import open_table
 from benchmarks.driver import cpu_seconds, new_id
 from benchmarks.meter import metering
 from benchmarks.report import table
 from benchmarks.servers import running_servers
-from domain.users import Profile, User
+from domain.access.users import Profile, User
 from tests.harness.command import prosa
 from tests.harness.pairing import Person, code_in, new_lid
 from tests.harness.stack import new_phone

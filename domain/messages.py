@@ -162,6 +162,8 @@ class Message(BaseModel):
     error: str | None = None
     edited_at: AwareDatetime | None = None
     deleted: bool = False
+    # In a private context, the one whose knowledge a bot's message may hold. Format 1 did not record it.
+    drawn_from: str | None = None
     # A question that the knowledge could not answer.
     unanswered: bool = False
 

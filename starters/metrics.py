@@ -13,12 +13,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, gene
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from temporalio import runtime
 
-from activities.resources import Resources
-from activities.services import alerts
+from activities.services.monitor import Monitor
 from domain.errors import Unavailable
-from domain.states import SessionState
 
-MOST_WAITING = 1000
 STORE_SECONDS = 3
 
 REQUESTS = Histogram(
@@ -72,14 +69,14 @@ async def of_process() -> bytes:
         return generate_latest() + (await http.get(f"http://{_sdk_address()}/metrics")).content
 
 
-async def of_store(resources: Resources) -> bytes:
+async def of_store(monitor: Monitor) -> bytes:
     """Read at each scrape, so that a turn pays nothing for them."""
     registry = CollectorRegistry()
     is_up = Gauge("prosa_store_up", "Whether the store answered this scrape", registry=registry)
     with suppress(Unavailable, TimeoutError):
         async with asyncio.timeout(STORE_SECONDS):
-            waiting, _ = await resources.sessions.in_state(SessionState.HANDOFF_PENDING, limit=MOST_WAITING)
-            raised = await alerts.recent(resources)
+            waiting = await monitor.waiting()
+            raised = await monitor.alerts.recent()
         is_up.set(1)
         now = datetime.now(UTC)
         since = min((session.handoff_at for session in waiting if session.handoff_at), default=now)

@@ -8,12 +8,14 @@ from contextlib import AsyncExitStack
 
 import structlog
 
-from activities.resources import Resources
-from activities.services import models, retention
+from activities.adapters.playbook.folder import Playbooks
+from activities.adapters.redis.live import Live
+from activities.services.llm.models import Models
+from activities.services.privacy.retention import Expiry
 from starters.http.server import health_app, serving
 from starters.metrics import observe_temporal
 from starters.settings import Settings
-from starters.wiring import open_resources
+from starters.wiring import Services, open_services
 
 log = structlog.get_logger()
 
@@ -26,7 +28,7 @@ async def run(
     host: str = "127.0.0.1",
     port: int | None = None,
     watch: bool = False,
-    ready: Callable[[Resources], Awaitable[None]] | None = None,
+    ready: Callable[[Services], Awaitable[None]] | None = None,
 ) -> None:
     """On SIGINT or SIGTERM the API finishes its requests first, since they may be waiting on this worker."""
     stopping = asyncio.Event()
@@ -34,26 +36,26 @@ async def run(
         asyncio.get_running_loop().add_signal_handler(signum, stopping.set)
     observe_temporal()
     async with AsyncExitStack() as exits:
-        resources = await exits.enter_async_context(open_resources(settings))
+        services = await exits.enter_async_context(open_services(settings))
         if watch:
-            exits.callback(asyncio.create_task(resources.playbooks.watch()).cancel)
+            exits.callback(asyncio.create_task(services[Playbooks].watch()).cancel)
         if worker:
             from starters.worker import build_worker
 
-            await models.prepare(resources)
-            await exits.enter_async_context(build_worker(resources))
-            await retention.schedule(resources)
+            await services[Models].prepare()
+            await exits.enter_async_context(build_worker(services))
+            await services[Expiry].schedule()
         if api:
             from starters.http.app import create_app
 
-            exits.callback(asyncio.create_task(resources.live.relay()).cancel)
+            exits.callback(asyncio.create_task(services[Live].relay()).cancel)
         if port is not None:
-            app = create_app(resources) if api else health_app(resources)
+            app = create_app(services) if api else health_app(services)
             await exits.enter_async_context(serving(app, host, port))
         # What was loaded at start stays for good, so the collector need not walk it again.
         gc.freeze()
         if ready:
-            await ready(resources)
+            await ready(services)
         else:
             log.info("started", api=api, worker=worker, port=port)
         await stopping.wait()

@@ -10,9 +10,9 @@ from temporalio.client import Client
 from temporalio.envconfig import ClientConfig
 from temporalio.service import RPCError, RPCStatusCode
 
-from activities.adapters.conversations import reaching_temporal
 from activities.adapters.keyring import Keyring
-from activities.visibility import SEARCH_ATTRIBUTES
+from activities.adapters.temporal.conversations import reaching_temporal
+from activities.search_attributes import SEARCH_ATTRIBUTES
 from domain.errors import Invalid, Unavailable
 from starters.codec import data_converter
 

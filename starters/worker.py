@@ -5,23 +5,25 @@ from datetime import timedelta
 from inspect import getmembers, ismethod
 from pathlib import Path
 
+from temporalio.client import Client
 from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
 import workflows
+from activities.config import Config
 from activities.conversation import ConversationActivities
-from activities.erasure import ErasureActivities
-from activities.events import EventActivities
+from activities.crm import CrmActivities
 from activities.interceptor import ActivityPolicy
-from activities.resources import Resources
-from workflows.conversation import Conversation
-from workflows.erasure import Erasure
-from workflows.events import EventDelivery
-from workflows.retention import Retention
+from activities.privacy import PrivacyActivities
+from starters.wiring import Services
+from workflows.conversation.workflow import Conversation
+from workflows.crm import EventDelivery
+from workflows.privacy.erasure import Erasure
+from workflows.privacy.retention import Retention
 
 WORKFLOWS = [Conversation, Erasure, Retention, EventDelivery]
 # Every public method of these is an activity.
-ACTIVITIES = [ConversationActivities, ErasureActivities, EventActivities]
+ACTIVITIES: list[type] = [ConversationActivities, PrivacyActivities, CrmActivities]
 # A task that finds no poller waiting costs the server a write, a read and a deletion.
 POLLERS = PollerBehaviorSimpleMaximum(10)
 
@@ -37,23 +39,24 @@ def sandbox() -> SandboxedWorkflowRunner:
     return SandboxedWorkflowRunner(SandboxRestrictions.default.with_passthrough_modules(*ours))
 
 
-def build_worker(resources: Resources) -> Worker:
+def build_worker(services: Services) -> Worker:
+    config = services[Config]
     return Worker(
-        resources.temporal,
-        task_queue=resources.config.task_queue,
+        services[Client],
+        task_queue=config.task_queue,
         workflows=WORKFLOWS,
         activities=[
             method
             for group in ACTIVITIES
-            for name, method in getmembers(group(resources), ismethod)
+            for name, method in getmembers(services[group], ismethod)
             if not name.startswith("_")
         ],
         interceptors=[ActivityPolicy()],
         workflow_runner=sandbox(),
-        max_cached_workflows=resources.config.cached_workflows,
+        max_cached_workflows=config.cached_workflows,
         # A task has 10 s from when it is taken, so a backlog is better left in Temporal's queue than
         # started all at once. With no cache, one task would evict another during its local activity.
-        max_concurrent_workflow_tasks=16 if resources.config.cached_workflows else 1,
+        max_concurrent_workflow_tasks=16 if config.cached_workflows else 1,
         workflow_task_poller_behavior=POLLERS,
         activity_task_poller_behavior=POLLERS,
         # Fewer would leave new conversations waiting behind those that are under way.

@@ -25,7 +25,7 @@ def pytest_configure():
 def pytest_collection_modifyitems(items):
     """A folder's tests share their stacks, so they run in one process."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        item.add_marker(pytest.mark.xdist_group(str(item.path.parent)))
 
 
 @pytest.fixture(scope="session")

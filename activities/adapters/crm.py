@@ -9,8 +9,8 @@ import httpx
 from standardwebhooks import Webhook
 
 from activities.config import Config
+from domain.crm.events import REFUSALS, Envelope
 from domain.errors import Invalid
-from domain.events import REFUSALS, Envelope
 
 # A slow CRM may hold only so many of a worker's activity slots, which replies need too.
 MOST_AT_ONCE = 64

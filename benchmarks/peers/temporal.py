@@ -18,7 +18,7 @@ from temporalio.client import Client
 from temporalio.worker import Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
-from activities.visibility import STATE
+from activities.search_attributes import STATE
 from starters.worker import POLLERS
 
 TIMEOUT = timedelta(seconds=30)

@@ -1,8 +1,8 @@
 """A session's form: the topic's questions, then the registration data, as the playbook has them today."""
 
 from domain.dialogue.progress import FieldValue, Progress
-from domain.dialogue.stored import display, fits
-from domain.playbook import Field, Playbook, Topic
+from domain.fields.stored import display, fits
+from domain.playbook.model import Field, Playbook, Topic
 
 
 def topic_of(playbook: Playbook, topic_id: str | None) -> Topic | None:

@@ -51,5 +51,7 @@ class Decision(BaseModel):
     progress: Progress
     handoff_reason: HandoffReason | None = None
     close_reason: CloseReason | None = None
+    # The id of the context whose knowledge the reply opens with.
+    drawn_from: str | None = None
     # A question that the knowledge could not answer.
     unanswered: str | None = None

@@ -8,12 +8,14 @@ from fastapi import APIRouter, Depends, Path, Request, Response
 from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse
 
-from activities.services import contexts, visitors
+from activities.services.chat.visitors import Visitor, Visitors
+from activities.services.playbook.contexts import Contexts
 from domain.errors import NotFound, Unavailable
-from domain.playbook import Playbook
-from starters.http import streaming
-from starters.http.auth import Credentials, Wired
-from starters.http.media import file_response
+from domain.playbook.model import Playbook
+from starters.http.auth import Credentials
+from starters.http.conversation import streaming
+from starters.http.injection import Uses
+from starters.http.team.files import file_response
 
 router = APIRouter(prefix="/chat/{id_context}", tags=["Web chat"])
 
@@ -22,8 +24,8 @@ MAX_MESSAGE = 4096
 PING_SECONDS = 10
 
 
-async def _playbook(id_context: str, resources: Wired) -> Playbook:
-    if playbook := await contexts.playbook_for(resources, id_context):
+async def _playbook(id_context: str, contexts: Uses[Contexts]) -> Playbook:
+    if playbook := await contexts.playbook_for(id_context):
         return playbook
     raise NotFound("unknown_context", "There is no chat at this address.")
 
@@ -37,11 +39,11 @@ Context = Annotated[Playbook, Depends(_playbook)]
 Address = Annotated[str, Depends(_address)]
 
 
-async def _visitor(resources: Wired, credentials: Credentials, address: Address) -> visitors.Visitor:
-    return visitors.visitor_of(resources, credentials.credentials if credentials else "", address)
+async def _visitor(visitors: Uses[Visitors], credentials: Credentials, address: Address) -> Visitor:
+    return visitors.visitor_of(credentials.credentials if credentials else "", address)
 
 
-Visitor = Annotated[visitors.Visitor, Depends(_visitor)]
+Caller = Annotated[Visitor, Depends(_visitor)]
 
 
 class Issued(BaseModel):
@@ -54,21 +56,21 @@ class Said(BaseModel, extra="forbid", str_strip_whitespace=True):
 
 
 @router.post("/visitors", status_code=201)
-async def new_visitor(_: Context, resources: Wired, address: Address) -> Issued:
+async def new_visitor(_: Context, visitors: Uses[Visitors], address: Address) -> Issued:
     """The bearer token of a new, anonymous visitor."""
-    return Issued(token=await visitors.issue(resources, address))
+    return Issued(token=await visitors.issue(address))
 
 
 @router.post("/messages", response_class=EventSourceResponse, status_code=200)
-async def say(said: Said, playbook: Context, visitor: Visitor, resources: Wired) -> Response:
+async def say(said: Said, playbook: Context, visitor: Caller, visitors: Uses[Visitors]) -> Response:
     """One turn, streamed as by `/token_streaming`."""
-    return streaming.respond(await visitors.say(resources, playbook, visitor, said.text, said.message_id))
+    return streaming.respond(await visitors.say(playbook, visitor, said.text, said.message_id))
 
 
 @router.get("/feed", response_class=EventSourceResponse, status_code=200)
-async def feed(playbook: Context, visitor: Visitor, resources: Wired) -> Response:
+async def feed(playbook: Context, visitor: Caller, visitors: Uses[Visitors]) -> Response:
     """A `view` of the conversation now, and another whenever it changes."""
-    views = await visitors.feed(resources, playbook, visitor)
+    views = await visitors.feed(playbook, visitor)
 
     async def frames() -> AsyncGenerator[dict[str, str]]:
         with suppress(Unavailable):
@@ -81,7 +83,10 @@ async def feed(playbook: Context, visitor: Visitor, resources: Wired) -> Respons
 
 @router.get("/messages/{message_id}/file")
 async def open_file(
-    message_id: Annotated[str, Path(max_length=80)], playbook: Context, visitor: Visitor, resources: Wired
+    message_id: Annotated[str, Path(max_length=80)],
+    playbook: Context,
+    visitor: Caller,
+    visitors: Uses[Visitors],
 ) -> Response:
     """A file that an operator sent."""
-    return file_response(*await visitors.open_file(resources, playbook, visitor, message_id))
+    return file_response(*await visitors.open_file(playbook, visitor, message_id))

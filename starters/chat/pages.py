@@ -8,11 +8,12 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from activities.services import contexts
+from activities.config import Config
+from activities.services.playbook.contexts import Contexts
 from domain.errors import NotFound
 from starters.chat.api import MAX_MESSAGE, Context
 from starters.chat.words import WORDS
-from starters.http.auth import Wired
+from starters.http.injection import Uses
 
 router = APIRouter(include_in_schema=False)
 
@@ -69,9 +70,9 @@ async def embed_script(playbook: Context) -> Response:
 
 
 @router.get("/")
-async def root(resources: Wired) -> Response:
+async def root(contexts: Uses[Contexts], config: Uses[Config]) -> Response:
     """It holds no sign-in link, since people open `prosa dev` to the internet for its webhooks."""
-    if not resources.config.dev_mail_url:
+    if not config.dev_mail_url:
         raise NotFound("not_found", "Not Found")
-    playbooks = sorted(await contexts.all_playbooks(resources), key=lambda each: each.is_private)
-    return _page("welcome.html", playbooks=playbooks, config=resources.config)
+    playbooks = sorted(await contexts.all_playbooks(), key=lambda each: each.is_private)
+    return _page("welcome.html", playbooks=playbooks, config=config)

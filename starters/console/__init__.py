@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter
 
-from starters.console import admin, entrance, live, pages
+from starters.console import admin, live, pages
+from starters.console import sign_in as entrance
 
 router = APIRouter(include_in_schema=False)
 for module in (entrance, pages, admin, live):

@@ -10,12 +10,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 
-from activities.resources import Resources
-from activities.services import alerts, inbox, sign_in
+from activities.services.alerts import Alerts
+from activities.services.team.inbox import Inbox, Inboxes
+from activities.services.team.sign_in import SignIn
 from domain.errors import ProsaError, Unauthenticated
-from domain.operators import Operator
+from domain.team.operators import Operator
 from starters.console.rendering import render
-from starters.http.auth import SIGN_IN_COOKIE, Wired, signed_in
+from starters.http.auth import SIGN_IN_COOKIE, signed_in
+from starters.http.injection import Uses, services_of
 from starters.http.problems import problem_of
 
 SignedIn = Annotated[Operator, Depends(signed_in)]
@@ -24,8 +26,7 @@ SignedIn = Annotated[Operator, Depends(signed_in)]
 @dataclass(frozen=True)
 class Frame:
     request: Request
-    resources: Resources
-    inbox: inbox.Inbox
+    inbox: Inbox
 
     def link(self, path: str = "", **changes: object) -> str:
         """This page, or another, with the present filters and these changes. None drops one."""
@@ -41,15 +42,15 @@ class Frame:
             inbox=self.inbox,
             link=self.link,
             path=self.request.url.path,
-            csrf=sign_in.csrf_token(self.resources, self.request.cookies[SIGN_IN_COOKIE]),
+            csrf=services_of(self.request)[SignIn].csrf_token(self.request.cookies[SIGN_IN_COOKIE]),
             handoffs=await self.inbox.newest_handoffs(),
-            alerts=await alerts.recent(self.resources) if me.is_admin else [],
+            alerts=await services_of(self.request)[Alerts].recent() if me.is_admin else [],
             **values,
         )
 
 
-async def _frame(request: Request, resources: Wired, operator: SignedIn) -> Frame:
-    return Frame(request, resources, await inbox.inbox_of(resources, operator))
+async def _frame(request: Request, inboxes: Uses[Inboxes], operator: SignedIn) -> Frame:
+    return Frame(request, await inboxes.inbox_of(operator))
 
 
 Framed = Annotated[Frame, Depends(_frame)]

@@ -6,12 +6,13 @@ from collections.abc import AsyncIterator
 from fastapi import APIRouter, Request
 from sse_starlette import EventSourceResponse
 
-from activities.adapters.live import RESYNC, SESSIONS, Event
-from activities.resources import Resources
-from activities.services import sign_in
+from activities.adapters.redis.live import RESYNC, SESSIONS, Event, Live
+from activities.services.team.sign_in import SignIn
 from domain.states import AGENTS
 from starters.console.frame import SignedIn
-from starters.http.auth import SIGN_IN_COOKIE, Wired
+from starters.http.auth import SIGN_IN_COOKIE
+from starters.http.injection import services_of
+from starters.wiring import Services
 
 # Also how stale a page can get while Redis is down, and how often its waiting times move.
 RESYNC_SECONDS = 15
@@ -20,15 +21,15 @@ router = APIRouter()
 
 
 @router.get("/console/live")
-async def live(_: SignedIn, request: Request, resources: Wired) -> EventSourceResponse:
-    return EventSourceResponse(_changes(resources, request.cookies[SIGN_IN_COOKIE]), sep="\n")
+async def live(_: SignedIn, request: Request) -> EventSourceResponse:
+    return EventSourceResponse(_changes(services_of(request), request.cookies[SIGN_IN_COOKIE]), sep="\n")
 
 
-async def _changes(resources: Resources, secret: str) -> AsyncIterator[dict[str, str]]:
+async def _changes(services: Services, secret: str) -> AsyncIterator[dict[str, str]]:
     """A session's id when it changes, or `*` when anything may have. It ends with the sign-in."""
     clock = asyncio.get_running_loop().time
-    with resources.live.listen(SESSIONS) as events:
-        while operator := await sign_in.operator_of(resources, secret):
+    with services[Live].listen(SESSIONS) as events:
+        while operator := await services[SignIn].operator_of(secret):
             yield {"data": "*"}
             until = clock() + RESYNC_SECONDS
             while True:

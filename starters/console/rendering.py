@@ -19,7 +19,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from domain.phrases import PHRASES
-from domain.playbook import Language
+from domain.playbook.model import Language
 
 FOLDER = Path(__file__).parent
 HEADERS = {

@@ -1,14 +1,14 @@
 """A session as one story: its messages, and who did what between them."""
 
-from activities.services.inbox import Dossier
-from domain.commands import SYSTEM, AuditEntry
+from activities.services.team.inbox import SessionDetails
+from domain.conversation.commands import SYSTEM, AuditEntry
 from domain.messages import Message
 from domain.states import HandoffReason
 
 
-def happenings(dossier: Dossier) -> list[AuditEntry]:
+def happenings(details: SessionDetails) -> list[AuditEntry]:
     """The audit trail, with the handoff and the close where they were nobody's command."""
-    session, entries = dossier.session, list(dossier.audit)
+    session, entries = details.session, list(details.audit)
     if session.handoff_at and session.handoff_reason not in (None, HandoffReason.OPERATOR):
         reason, at = session.handoff_reason, session.handoff_at
         entries.insert(0, AuditEntry(operator=SYSTEM, action="handoff", detail=reason, at=at))
@@ -19,13 +19,13 @@ def happenings(dossier: Dossier) -> list[AuditEntry]:
     return entries
 
 
-def timeline(dossier: Dossier) -> list[Message | AuditEntry]:
+def timeline(details: SessionDetails) -> list[Message | AuditEntry]:
     """What happened in the same commit as a message comes after it."""
-    entries = happenings(dossier)
-    if dossier.has_older_messages and dossier.messages:
-        entries = [entry for entry in entries if entry.at >= dossier.messages[0].at]
+    entries = happenings(details)
+    if details.has_older_messages and details.messages:
+        entries = [entry for entry in entries if entry.at >= details.messages[0].at]
     story: list[Message | AuditEntry] = []
-    for message in dossier.messages:
+    for message in details.messages:
         while entries and entries[0].at < message.at:
             story.append(entries.pop(0))
         story.append(message)

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from activities.visibility import SEARCH_ATTRIBUTES
+from activities.search_attributes import SEARCH_ATTRIBUTES
 from starters.dev.process import HOST, Process
 from starters.dev.programs import find_program
 

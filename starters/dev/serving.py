@@ -10,14 +10,18 @@ import uvloop
 from rich.console import Console
 from rich.text import Text
 
-from activities.resources import Resources
-from activities.services.sign_in import sign_in_link
+from activities.adapters.playbook.folder import Playbooks
+from activities.config import Config
+from activities.services.access.directory import Directory
+from activities.services.team.accounts import Accounts
+from activities.services.team.sign_in import SignIn
 from starters.dev.data_dir import DataDir, write_privately
 from starters.dev.seed import OPERATORS, seed, seed_demo_user
 from starters.dev.setup import Setup
 from starters.logs import configure_logs
 from starters.running import run
 from starters.settings import Settings
+from starters.wiring import Services
 
 
 def serve(data: DataDir, setup: Setup) -> None:
@@ -26,34 +30,34 @@ def serve(data: DataDir, setup: Setup) -> None:
     settings = Settings()
     configure_logs(settings.log_level, pretty=True)
 
-    async def ready(resources: Resources) -> None:
+    async def ready(services: Services) -> None:
         details = {
             "api_url": setup.api_url,
             "api_token": settings.api_token,
-            "operators": await seed(resources, data),
+            "operators": await seed(services[Accounts], data),
             "temporal_address": os.environ["TEMPORAL_ADDRESS"],
             "temporal_ui_url": settings.temporal_ui_url or None,
             "mail_url": setup.mail_url,
         }
         write_privately(data.details, details)
-        _announce(await _places(data, setup, resources))
+        _announce(await _places(data, setup, services))
 
     uvloop.run(run(settings, api=True, worker=True, port=setup.port, watch=True, ready=ready))
 
 
-async def _places(data: DataDir, setup: Setup, resources: Resources) -> list[tuple[str, str | None]]:
-    public = [playbook.id for playbook in resources.playbooks.all() if playbook.access == "public"]
-    member = await seed_demo_user(resources)
+async def _places(data: DataDir, setup: Setup, services: Services) -> list[tuple[str, str | None]]:
+    public = [playbook.id for playbook in services[Playbooks].all() if playbook.access == "public"]
+    member = await seed_demo_user(services[Config], services[Directory])
     return [
         ("Start here", f"{setup.api_url}/"),
         *((f"Chat: {context}", f"{setup.api_url}/chat/{context}") for context in public),
         ("Pairing", member and f"{setup.api_url}/chat/interno (give {member}; the code arrives in Mail)"),
-        *[(f"Console: {each.name}", await sign_in_link(resources, each.name)) for each in OPERATORS],
+        *[(f"Console: {each.name}", await services[SignIn].sign_in_link(each.name)) for each in OPERATORS],
         ("API reference", f"{setup.api_url}/docs"),
-        ("Workflows", resources.config.temporal_ui_url),
+        ("Workflows", services[Config].temporal_ui_url),
         ("Mail", setup.mail_url),
         ("In a terminal", _chat_command(data)),
-        ("Playbooks", f"{_short(resources.config.playbooks)} (reloaded on save)"),
+        ("Playbooks", f"{_short(services[Config].playbooks)} (reloaded on save)"),
         ("Tokens", _short(data.details)),
     ]
 

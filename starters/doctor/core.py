@@ -8,13 +8,13 @@ from temporalio.api.enums.v1 import TaskQueueType
 from temporalio.api.taskqueue.v1 import TaskQueue
 from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 
-from activities.adapters.conversations import reaching_temporal
 from activities.adapters.mail import Mailer
 from activities.adapters.media import MediaStore
-from activities.adapters.store.backends import is_prepared, open_table, sqlite_path
 from activities.adapters.store.digest_key import read_sealed
-from activities.adapters.store.dynamodb import DynamoTable
-from activities.services.recovery import running_workflows
+from activities.adapters.table.backends import is_prepared, open_table, sqlite_path
+from activities.adapters.table.dynamodb import DynamoTable
+from activities.adapters.temporal.conversations import reaching_temporal
+from activities.services.conversation.recovery import running_workflows
 from domain.errors import Invalid, ProsaError, Unavailable
 from starters import temporal
 from starters.settings import Settings, production_settings

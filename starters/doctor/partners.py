@@ -9,12 +9,12 @@ from urllib.parse import quote
 import httpx
 
 from activities.adapters.crm import Crm
-from activities.adapters.playbooks import Playbooks
-from activities.adapters.transcription import Transcriber
-from activities.adapters.whatsapp.wire import ProviderFailed, Reply, exchange
+from activities.adapters.llm.transcription import Transcriber
+from activities.adapters.playbook.folder import Playbooks
+from activities.adapters.whatsapp.http import HttpReply, ProviderFailed, exchange
 from domain.errors import Invalid, Unavailable
-from domain.prompts import Prompt
-from starters.commands.connection import api_client, list_all
+from domain.llm.prompts import Prompt
+from starters.cli.connection import api_client, list_all
 from starters.settings import Settings
 
 SECONDS = 10
@@ -77,7 +77,7 @@ async def evolution(settings: Settings) -> str:
 
 
 async def model(settings: Settings) -> str:
-    from activities.adapters.model import ChatModel
+    from activities.adapters.llm.chat_model import ChatModel
 
     prompt = Prompt("Answer with one word.", "Say: ok")
     words = ChatModel(settings.model, settings.model_base_url).write(
@@ -125,7 +125,7 @@ def _accounts(settings: Settings, channel: str) -> list[str]:
     return found
 
 
-async def _get(settings: Settings, base: str, path: str, headers: dict[str, str]) -> Reply:
+async def _get(settings: Settings, base: str, path: str, headers: dict[str, str]) -> HttpReply:
     try:
         async with httpx.AsyncClient(timeout=SECONDS) as http:
             return await exchange(

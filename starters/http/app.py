@@ -5,25 +5,21 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from activities.resources import Resources
+from activities.config import Config
 from starters import chat, console
-from starters.http import (
-    admin,
-    codec,
-    directory,
-    erasure,
-    events,
-    health,
-    history,
-    media,
-    operators,
-    problems,
-    sessions,
-    streaming,
-    talking,
-    webhooks,
-)
+from starters.http import access as directory
+from starters.http import crm as events
+from starters.http import privacy as erasure
+from starters.http import problems
+from starters.http import whatsapp as webhooks
+from starters.http.conversation import history, streaming, talking
 from starters.http.limits import BodyLimit
+from starters.http.operations import alerts as admin
+from starters.http.operations import codec, health
+from starters.http.team import accounts as operators
+from starters.http.team import files as media
+from starters.http.team import sessions
+from starters.wiring import Services
 
 ROUTES = (
     talking,
@@ -44,7 +40,7 @@ ROUTES = (
 )
 
 
-def create_app(resources: Resources) -> FastAPI:
+def create_app(services: Services) -> FastAPI:
     app: FastAPI = FastAPIOffline(
         title="Prosa",
         version=version("prosa"),
@@ -53,8 +49,8 @@ def create_app(resources: Resources) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
         responses={"4XX": problems.DOCUMENTED},
     )
-    app.state.resources = resources
-    app.add_middleware(BodyLimit, upload_bytes=resources.config.max_media_bytes)
+    app.state.services = services
+    app.add_middleware(BodyLimit, upload_bytes=services[Config].max_media_bytes)
     problems.install(app)
     for module in ROUTES:
         app.include_router(module.router)

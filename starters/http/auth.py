@@ -6,22 +6,16 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from activities.resources import Resources
-from activities.services import operators, sign_in
+from activities.config import Config
+from activities.services.team.accounts import Accounts
+from activities.services.team.sign_in import SignIn
 from domain.errors import Forbidden, Unauthenticated
-from domain.operators import API, Operator
+from domain.team.operators import API, Operator
+from starters.http.injection import services_of
 
 SIGN_IN_COOKIE = "prosa_sign_in"
 
 Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
-
-
-async def _resources(request: Request) -> Resources:
-    resources: Resources = request.app.state.resources
-    return resources
-
-
-Wired = Annotated[Resources, Depends(_resources)]
 
 
 def _presents(credentials: Credentials, token: str) -> bool:
@@ -30,27 +24,28 @@ def _presents(credentials: Credentials, token: str) -> bool:
     )
 
 
-async def signed_in(request: Request, resources: Wired) -> Operator:
+async def signed_in(request: Request) -> Operator:
     """The operator of a console. Any site can make a browser send its cookie, but none can read the token."""
-    secret = request.cookies.get(SIGN_IN_COOKIE, "")
-    operator = await sign_in.operator_of(resources, secret)
+    sign_in, secret = services_of(request)[SignIn], request.cookies.get(SIGN_IN_COOKIE, "")
+    operator = await sign_in.operator_of(secret)
     if not operator:
         raise Unauthenticated("signed_out", "This sign-in has ended. Sign in again.")
     if request.method not in ("GET", "HEAD"):
         given = request.headers.get("X-CSRF-Token", "")
-        if not hmac.compare_digest(given.encode(), sign_in.csrf_token(resources, secret).encode()):
+        if not hmac.compare_digest(given.encode(), sign_in.csrf_token(secret).encode()):
             raise Forbidden("csrf", "This request did not come from the console. Reload the page.")
     return operator
 
 
-async def reader(request: Request, resources: Wired, credentials: Credentials) -> Operator:
+async def reader(request: Request, credentials: Credentials) -> Operator:
+    config, accounts = services_of(request)[Config], services_of(request)[Accounts]
     if not credentials and SIGN_IN_COOKIE in request.cookies:
-        return await signed_in(request, resources)
-    if _presents(credentials, resources.config.api_token):
+        return await signed_in(request)
+    if _presents(credentials, config.api_token):
         return API
-    if _presents(credentials, resources.config.talk_token):
+    if _presents(credentials, config.talk_token):
         raise Forbidden("wrong_token", "The talk token opens only the three talking routes.")
-    if credentials and (operator := await operators.with_token(resources, credentials.credentials)):
+    if credentials and (operator := await accounts.with_token(credentials.credentials)):
         return operator
     raise Unauthenticated("unauthenticated", "Send a valid token as `Authorization: Bearer TOKEN`.")
 
@@ -71,12 +66,12 @@ async def admin_only(caller: Reader) -> Operator:
     return caller
 
 
-async def talker(request: Request, resources: Wired, credentials: Credentials) -> Resources:
+async def talker(request: Request, credentials: Credentials) -> None:
     """The API token or the talk token."""
-    config = resources.config
+    config = services_of(request)[Config]
     if _presents(credentials, config.api_token) or _presents(credentials, config.talk_token):
-        return resources
-    await reader(request, resources, credentials)
+        return
+    await reader(request, credentials)
     raise Forbidden("wrong_token", "This needs the API token or the talk token.")
 
 

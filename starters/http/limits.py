@@ -41,7 +41,7 @@ class BodyLimit:
                 raise TooLarge("body_too_large", f"The body may have at most {limit // MB} MB.")
             if size > BODY_BYTES and not is_admitted:
                 # FastAPI would parse all of a stranger's body before it looked at the token.
-                await reader(request, request.app.state.resources, await _BEARER(request))
+                await reader(request, await _BEARER(request))
                 is_admitted = True
             if "json" in request.headers.get("content-type", "").lower() and not is_webhook:
                 chunks.append(body)

@@ -9,10 +9,12 @@ import uvicorn
 from fastapi import FastAPI
 from sse_starlette.sse import AppStatus
 
-from activities.resources import Resources
+from activities.config import Config
 from domain.errors import Invalid
-from starters.http import health, problems
+from starters.http import problems
+from starters.http.operations import health
 from starters.metrics import Timed
+from starters.wiring import Services
 
 DRAIN_SECONDS = 20
 
@@ -22,10 +24,10 @@ class _Server(uvicorn.Server):
         return nullcontext()
 
 
-def health_app(resources: Resources) -> FastAPI:
+def health_app(services: Services) -> FastAPI:
     """All that a worker serves."""
     app = FastAPI(openapi_url=None)
-    app.state.resources = resources
+    app.state.services = services
     problems.install(app)
     app.include_router(health.router)
     return app
@@ -44,7 +46,7 @@ async def serving(app: FastAPI, host: str, port: int) -> AsyncIterator[None]:
         # Paths and queries hold e-mail addresses and phones.
         access_log=False,
         server_header=False,
-        forwarded_allow_ips=app.state.resources.config.trusted_proxies,
+        forwarded_allow_ips=app.state.services[Config].trusted_proxies,
         lifespan="off",
         timeout_keep_alive=75,
         timeout_graceful_shutdown=DRAIN_SECONDS,

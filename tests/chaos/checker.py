@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from tests.chaos.cases import cases_of, cause_of_repeat, fault_near
-from tests.domain.edges import EDGES
+from tests.conversation.states.edges import EDGES
 
 # Each rule yields what is wrong with one case, or with the run.
 RULES = {}

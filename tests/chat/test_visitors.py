@@ -2,7 +2,7 @@ import pytest
 from limits import RateLimitItemPerMinute
 from redis.asyncio import Redis
 
-from activities.adapters.throttle import Throttle
+from activities.adapters.redis.throttle import Throttle
 from starters.dev.process import HOST, free_port
 from tests.harness.pairing import Person, code_in, new_lid
 from tests.harness.stack import new_phone

@@ -2,7 +2,7 @@ import asyncio
 import uuid
 
 from tests.conversation.shop import Customer
-from tests.domain.edges import EDGES
+from tests.conversation.states.edges import EDGES
 from tests.harness.waiting import eventually
 
 

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 
 from domain.actions import Action, effect_of
-from domain.dialogue.policy import decide
+from domain.dialogue.policy.decide import decide
 from domain.dialogue.progress import Progress
-from domain.dialogue.understanding import Utterance, understand
-from domain.playbook import Playbook
+from domain.dialogue.understanding.rules import Utterance, understand
+from domain.playbook.model import Playbook
 from domain.states import SessionState
 
 # Late on Wednesday the 3rd in São Paulo, and already Thursday in UTC.

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from domain.dialogue.policy import Found
-from domain.dialogue.understanding import Understanding
-from domain.dialogue.words import LEXICONS
-from domain.playbook import FieldType
+from domain.dialogue.policy.decide import Found
+from domain.dialogue.understanding.rules import Understanding
+from domain.languages import LEXICONS
+from domain.playbook.model import FieldType
 from domain.states import TERMINAL_STATES
 from tests.dialogue.talk import HANDBOOK, SOLAR, TO_SUMMARY, VET, Talk, edited, field, topic
 

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.dialogue.form import Form
-from domain.playbook import Playbook
+from domain.playbook.model import Playbook
 from domain.states import AGENTS, HandoffReason
 from domain.states import SessionState as S
 from tests.dialogue.talk import SOLAR, TO_SUMMARY, Talk, edited

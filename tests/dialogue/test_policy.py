@@ -1,8 +1,8 @@
 import pytest
 
 from domain.actions import Action as A
-from domain.dialogue.policy import Found, apologise
-from domain.dialogue.understanding import Understanding
+from domain.dialogue.policy.decide import Found, apologise
+from domain.dialogue.understanding.rules import Understanding
 from domain.states import CloseReason, HandoffReason
 from domain.states import SessionState as S
 from tests.dialogue.talk import NOW, SOLAR, TO_NAME, TO_SUMMARY, Talk, edited, field, topic

@@ -1,7 +1,7 @@
 import pytest
 
 from domain.actions import Action
-from domain.dialogue.understanding import is_bare_thanks
+from domain.dialogue.understanding.rules import is_bare_thanks
 from domain.states import HandoffReason
 from domain.states import SessionState as S
 from tests.dialogue.talk import HANDBOOK, SOLAR, TO_NAME, TO_SUMMARY, VET, Talk, edited

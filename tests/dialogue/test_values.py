@@ -1,7 +1,7 @@
 import pytest
 
-from domain.dialogue.policy import parse_value
-from domain.playbook import Field
+from domain.dialogue.policy.decide import parse_value
+from domain.playbook.model import Field
 from tests.dialogue.talk import NOW, SOLAR, VET
 
 

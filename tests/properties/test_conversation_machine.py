@@ -8,19 +8,19 @@ from typing import get_args
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from domain.change import Change
-from domain.commands import PHONE, Command
-from domain.conversation import Gate, Reading, Stored, Turn, Verdict
-from domain.deadlines import meet_deadline, next_deadline
-from domain.dialogue.policy import apologise, decide
-from domain.dialogue.understanding import Utterance, is_bare_thanks, understand
+from domain.conversation.change import Change
+from domain.conversation.commands import PHONE, Command
+from domain.conversation.deadlines import meet_deadline, next_deadline
+from domain.conversation.payloads import Gate, Stored, Turn, TurnPlan, Verdict
+from domain.conversation.turn import may_take_afterword, session_to_answer, take_turn
+from domain.dialogue.policy.decide import apologise, decide
+from domain.dialogue.understanding.rules import Utterance, is_bare_thanks, understand
 from domain.errors import Conflict, Forbidden
 from domain.messages import Channel, Inbound, Sender
-from domain.operating import obey
 from domain.session import ConversationId
-from domain.turn import may_take_afterword, session_to_answer, take_turn
+from domain.team.actions import apply_command
+from tests.conversation.states.edges import EDGES
 from tests.dialogue.talk import HANDBOOK, NOW, SOLAR, TO_SUMMARY, edited
-from tests.domain.edges import EDGES
 from tests.properties.quick import tries
 
 CONVERSATION = ConversationId(context="solar", contact="someone")
@@ -78,14 +78,14 @@ class Conversation(RuleBasedStateMachine):
     def staff_write_on_the_phone(self):
         self.now += timedelta(seconds=10)
         owner = self.last.owner if self.last and self.last.is_open and self.last.user == self.user else None
-        self._commit(take_turn(self._turn(["Olá"], kind="staff"), Reading(), self.ids.__next__))
+        self._commit(take_turn(self._turn(["Olá"], kind="staff"), TurnPlan(), self.ids.__next__))
         assert (self.last.state, self.last.owner) == ("HUMAN", owner or PHONE)
 
     @precondition(lambda self: self.user)
     @rule(user=st.sampled_from(["joana", "pedro"]), has_code=st.booleans())
     def access_ends_and_someone_will_pair(self, user, has_code):
         gate = Gate(sender=SENDER, expires_at=self.now + timedelta(minutes=5) if has_code else None)
-        reading = Reading(verdict=Verdict(reply="Who are you?", gate=gate))
+        reading = TurnPlan(verdict=Verdict(reply="Who are you?", gate=gate))
         change = self._commit(take_turn(self._turn(["a secret"]), reading, self.ids.__next__))
         assert [(it.author, it.id.thread) for it in change.messages] == [("bot", str(CONVERSATION))]
         assert not (self.last and self.last.is_open)
@@ -106,7 +106,7 @@ class Conversation(RuleBasedStateMachine):
             may = before.is_open and (kind != "takeover" or before.owner in (None, PHONE, operator))
         change = Change(conversation=CONVERSATION, at=self.now)
         try:
-            obey(change, before, Command(kind=kind, operator=operator, to=to, text="Olá"))
+            apply_command(change, before, Command(kind=kind, operator=operator, to=to, text="Olá"))
         except (Conflict, Forbidden):
             assert not may
             return
@@ -137,7 +137,7 @@ class Conversation(RuleBasedStateMachine):
         )
 
     def _answered(self, turn):
-        reading = Reading(verdict=Verdict(user=self.user) if self.user else None)
+        reading = TurnPlan(verdict=Verdict(user=self.user) if self.user else None)
         text, session = "\n".join(it.text for it in turn.batch), session_to_answer(turn, self.user)
         situation = self.playbook, session.state, session.progress
         if may_take_afterword(turn.session, self.user, turn.at) and is_bare_thanks(text):

@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from activities.adapters.authored_files import BrokenFiles
-from activities.adapters.playbooks import Playbooks
-from activities.services.checking import play_scripts
+from activities.adapters.playbook.files import BrokenFiles
+from activities.adapters.playbook.folder import Playbooks
+from activities.services.playbook.checking import play_scripts
 from domain.errors import Invalid
-from starters.commands.staff_list import read_staff_list
+from starters.cli.access.user_list import read_staff_list
 from tests.properties.quick import tries
 
 SCAFFOLD = Path(__file__).parents[2] / "starters" / "scaffold" / "pt-BR"

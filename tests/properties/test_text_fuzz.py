@@ -6,12 +6,12 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from activities.adapters.store.rules import Span
+from activities.adapters.table.rules import Span
+from domain.access.pairing import HIDDEN, find_address, mask, take_codes
 from domain.addresses import canonical_email, canonical_phone, whatsapp_phone
 from domain.errors import Invalid
-from domain.pairing import HIDDEN, find_address, mask, take_codes
-from domain.parts import TEXT_LIMIT, split, width
-from domain.sentences import sentences, tokens
+from domain.llm.sentences import sentences, tokens
+from domain.whatsapp.parts import TEXT_LIMIT, split, width
 from tests.properties.quick import tries
 
 

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from activities.services.intake import provider_key
-from domain.dispatch import Reference
+from activities.adapters.whatsapp.evolution import webhook as evolution
+from activities.adapters.whatsapp.meta import webhook as meta
+from activities.services.conversation.intake import provider_key
 from domain.errors import Invalid
 from domain.messages import Inbound, MessageId
-from starters.webhooks import evolution, meta
+from domain.whatsapp.outgoing import Reference
 from tests.properties.quick import tries
 from tests.standins.evolution import Evolution
 from tests.standins.meta import Meta

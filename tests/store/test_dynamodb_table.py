@@ -9,8 +9,8 @@ import boto3
 import httpx
 import pytest
 
-from activities.adapters.store.backends import open_table, prepare
-from activities.adapters.store.table import Key, Put, Update
+from activities.adapters.table.backends import open_table, prepare
+from activities.adapters.table.port import Key, Put, Update
 from domain.errors import Unavailable
 from starters.dev.process import free_port
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from activities.adapters.store.backends import open_table, prepare
-from activities.adapters.store.table import Key, Put, query_all
+from activities.adapters.table.backends import open_table, prepare
+from activities.adapters.table.port import Key, Put, query_all
 from domain.errors import Unavailable
 
 COUNT_THEN_DIE = """

@@ -5,17 +5,8 @@ import uuid
 
 import pytest
 
-from activities.adapters.store.backends import open_table, prepare
-from activities.adapters.store.table import (
-    ABSENT,
-    Check,
-    ConditionFailed,
-    Delete,
-    Key,
-    Put,
-    Update,
-    query_all,
-)
+from activities.adapters.table.backends import open_table, prepare
+from activities.adapters.table.port import ABSENT, Check, ConditionFailed, Delete, Key, Put, Update, query_all
 from domain.errors import Invalid, TooLarge
 
 

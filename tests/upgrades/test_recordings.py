@@ -5,8 +5,8 @@ from temporalio import workflow
 from temporalio.worker import Replayer
 
 from activities.adapters.keyring import Keyring
-from activities.adapters.store.backends import FORMAT_VERSION, open_table
-from activities.adapters.store.table import Key, Put
+from activities.adapters.table.backends import FORMAT_VERSION, open_table
+from activities.adapters.table.port import Key, Put
 from starters.codec import data_converter
 from starters.worker import WORKFLOWS, sandbox
 from tests.upgrades.kept import CUSTOMER, EMPLOYEE, HERE, SECRET_KEY, history_in, items_in, recordings

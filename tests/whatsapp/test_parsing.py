@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from domain.delivery import Remedy
+from activities.adapters.whatsapp.evolution import webhook as evolution
+from activities.adapters.whatsapp.meta import webhook as meta
 from domain.errors import Invalid
 from domain.messages import Delivery, Inbound
-from starters.webhooks import evolution, meta
+from domain.whatsapp.failures import Remedy
 from tests.standins import evolution as evolution_standin
 from tests.standins import meta as meta_standin
 

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 import pytest
 
 from activities.adapters.media import MediaStore
-from activities.adapters.whatsapp import ProviderFailed, WhatsApp
+from activities.adapters.whatsapp.client import ProviderFailed, WhatsApp
 from activities.config import Config
-from domain.delivery import Remedy
 from domain.errors import Invalid, NotFound
 from domain.messages import Channel, Media, Message, MessageId, Sender, Template
-from domain.parts import Part, parts_of, split, width
+from domain.whatsapp.failures import Remedy
+from domain.whatsapp.parts import Part, parts_of, split, width
 from starters.dev.process import free_port
 from tests.standins import evolution as errors
 from tests.standins.evolution import Evolution

@@ -1,1 +1,1 @@
-"""Repositories, written once over a single-table port with two back ends."""
+"""The repositories: what each feature keeps in the table, and under which keys."""

@@ -2,20 +2,13 @@
 
 from datetime import timedelta
 
-from pydantic import AwareDatetime, BaseModel
-
-from activities.adapters.store.table import Delete, Key, Put, Table, query_all
+from activities.adapters.table.port import Delete, Key, Put, Table, query_all
+from domain.alerts import Alert
 
 ALERTS_LAST = timedelta(days=7)
 
 
-class Alert(BaseModel):
-    kind: str
-    detail: str
-    at: AwareDatetime
-
-
-class Alerts:
+class AlertStore:
     def __init__(self, table: Table) -> None:
         self._table = table
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from activities.adapters.store.table import Delete, Key, Operation, Put, Table, query_all
+from activities.adapters.table.port import Delete, Key, Operation, Put, Table, query_all
 from domain.messages import Channel
 from domain.session import ConversationId
 

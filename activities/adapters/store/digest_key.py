@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 
 from activities.adapters.keyring import Keyring
-from activities.adapters.store.table import ABSENT, ConditionFailed, Delete, Key, Put, Table
+from activities.adapters.table.port import ABSENT, ConditionFailed, Delete, Key, Put, Table
 from domain.errors import Invalid
 
 _KEY = Key("STORE", "DIGEST_KEY")

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 from pydantic import AwareDatetime, BaseModel
 
-from activities.adapters.store.table import ConditionFailed, Delete, Key, Put, Table, Update, query_all
+from activities.adapters.table.port import ConditionFailed, Delete, Key, Put, Table, Update, query_all
 
 PART_LENGTH = 380_000
 

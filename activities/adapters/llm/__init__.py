@@ -1,0 +1,1 @@
+"""The clients of language and speech models."""

@@ -1,0 +1,1 @@
+"""Reading playbooks and scripts from their folder."""

@@ -1,0 +1,157 @@
+"""Reads hand-written files, and names the file, line and cause of whatever is wrong in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.reader import ReaderError
+
+from domain.errors import Invalid
+from domain.playbook.validation import unknown
+
+MAX_YAML_BYTES = 256 * 1024
+MAX_DEPTH = 16
+# Counted with aliases expanded.
+MAX_VALUES = 50_000
+
+M = TypeVar("M", bound=BaseModel)
+Place = tuple[str | int, ...]
+
+
+class BrokenFiles(Invalid):
+    """One `file:line: cause` for each problem."""
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__("broken_playbook", "\n".join(problems))
+        self.problems = problems
+
+
+def read_text(path: Path, limit: int) -> str:
+    try:
+        if path.stat().st_size > limit:
+            raise BrokenFiles(f"{path}:1: the file is larger than {limit // 1024} KB")
+        # Text copied from a web page brings no-break spaces, which YAML does not take for spaces.
+        return path.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BrokenFiles(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    except OSError as error:
+        raise BrokenFiles(f"{path}:1: {error.strerror}") from None
+
+
+@dataclass
+class YamlFile:
+    """A file's data, with the line of each value in it."""
+
+    path: Path
+    lines: dict[Place, int] = field(default_factory=lambda: {(): 1})
+
+    def read(self, model: type[M]) -> M:
+        try:
+            return model.model_validate(self._data(self._compose(), ()))
+        except ValidationError as error:
+            # A list whose items are all wrong is also called too short, which would only mislead.
+            errors = [found for found in error.errors() if found["type"] != "too_short" or not found["input"]]
+            raise BrokenFiles(*(self._explain(model, found) for found in errors)) from None
+
+    def problem(self, place: Sequence[str | int], cause: str) -> str:
+        """`cause`, at the line of `place` or of the nearest thing that holds it."""
+        around = (tuple(place[:length]) for length in range(len(place), -1, -1))
+        return f"{self.path}:{next(self.lines[at] for at in around if at in self.lines)}: {cause}"
+
+    def _compose(self) -> Node:
+        text = read_text(self.path, MAX_YAML_BYTES)
+        yaml = YAML(typ="safe", pure=True)
+        yaml.max_depth = MAX_DEPTH
+        try:
+            root: Node | None = yaml.compose(text)
+        except MaxDepthExceededError as error:
+            line, cause = error.problem_mark.line, f"nested more than {MAX_DEPTH} levels deep"
+        except MarkedYAMLError as error:
+            line, cause = error.problem_mark.line, _syntax(error)
+        except ReaderError as error:
+            line, cause = (
+                text.count("\n", 0, error.position),
+                "a control character; save the file as UTF-8 text",
+            )
+        except (OverflowError, ValueError):
+            line, cause = yaml.reader.line, "a \\U escape that is no character"
+        else:
+            if root is not None:
+                return root
+            line, cause = 0, "the file is empty"
+        raise BrokenFiles(f"{self.path}:{line + 1}: {cause}")
+
+    def _data(self, node: Node, place: Place) -> Any:
+        """Scalars stay as typed, so that `010` and `1.50` survive as text. The model makes the numbers."""
+        self.lines.setdefault(place, node.start_mark.line + 1)
+        if len(place) > MAX_DEPTH or len(self.lines) > MAX_VALUES:
+            limits = f"{MAX_VALUES} values or {MAX_DEPTH} levels"
+            raise BrokenFiles(self.problem(place[:1], f"more than {limits}, once aliases are expanded"))
+        if isinstance(node, ScalarNode):
+            return None if str(node.tag).endswith(":null") else node.value
+        if not isinstance(node, MappingNode):
+            return [self._data(item, (*place, n)) for n, item in enumerate(node.value)]
+        data = {}
+        for key, value in node.value:
+            if not isinstance(key, ScalarNode):
+                raise BrokenFiles(self.problem(place, "put quotes around text that starts with { or ["))
+            inner = (*place, key.value)
+            self.lines[inner] = key.start_mark.line + 1
+            if key.value in data:
+                raise BrokenFiles(self.problem(inner, f"the key '{key.value}' is given twice"))
+            # A key with nothing after it takes its default. Between braces it is the tail of a text
+            # that a comma cut short, and must be reported.
+            if value.value != "" or value.style or node.flow_style:
+                data[key.value] = self._data(value, inner)
+        return data
+
+    def _explain(self, model: type[BaseModel], error: ErrorDetails) -> str:
+        place = (*error["loc"], *error.get("ctx", {}).get("where", ()))
+        key = next((part for part in reversed(place) if isinstance(part, str)), "the file")
+        match error["type"]:
+            case "extra_forbidden":
+                cause = unknown("key", key, _keys(model, place[:-1]))
+                if error["input"] is None:
+                    cause += " (put quotes around text with a comma in it)"
+            case "missing":
+                cause = f"'{key}' is missing"
+            case "authored" | "value_error":
+                cause = error["msg"].removeprefix("Value error, ")
+            case "literal_error" | "enum":
+                choices = error["ctx"]["expected"].split("'")[1::2]
+                cause = unknown(key, str(error["input"]), choices)
+            case "model_type" | "dict_type":
+                cause = f"{key}: expected lines of `key: value`"
+            case "tuple_type":
+                cause = f"{key}: expected a list, each item starting with `- `"
+            case "string_type":
+                cause = f"{key}: expected text; put quotes around text that has `: ` or starts with {{ or ["
+            case _:
+                cause = f"{key}: {error['msg']}"
+        return self.problem(place, cause)
+
+
+def _syntax(error: MarkedYAMLError) -> str:
+    if "'\\t'" in error.problem:
+        return "YAML is indented with spaces, not tabs"
+    if "mapping values are not allowed" in error.problem:
+        return "check the indentation, and put quotes around text that has `: ` in it"
+    since = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
+    return f"not valid YAML: {error.problem}{since}"
+
+
+def _keys(annotation: Any, place: Place) -> list[str]:
+    """The keys that the model takes at `place`."""
+    if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
+        return [key for inner in get_args(annotation) for key in _keys(inner, place)]
+    if names := [part for part in place if isinstance(part, str)]:
+        return _keys(annotation.model_fields[names[0]].annotation, tuple(names[1:]))
+    return list(annotation.model_fields)

@@ -1,0 +1,115 @@
+"""The folder of playbooks, held in memory."""
+
+import asyncio
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import structlog
+
+from activities.adapters.playbook.files import BrokenFiles, YamlFile, read_text
+from domain.knowledge.passages import Document
+from domain.messages import Channel
+from domain.playbook.model import Playbook
+
+MAX_KNOWLEDGE_BYTES = 8 * 1024 * 1024
+KNOWLEDGE_SUFFIXES = (".md", ".markdown", ".txt")
+
+log = structlog.get_logger()
+
+
+def yaml_files(folder: Path, *, scripts: bool) -> list[Path]:
+    """The folder's scripts (`*.test.yaml`) or its playbooks (the rest), without editors' hidden files."""
+    return [
+        path
+        for path in sorted(folder.glob("[!.]*"))
+        if path.suffix.lower() in (".yaml", ".yml") and path.stem.lower().endswith(".test") == scripts
+    ]
+
+
+@dataclass
+class _Contents:
+    """One reading of the folder."""
+
+    playbooks: dict[str, Playbook] = field(default_factory=dict)
+    documents: dict[str, list[Document]] = field(default_factory=dict)
+    accounts: dict[tuple[str, str], Playbook] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+    def add(self, file: YamlFile) -> None:
+        playbook = file.read(Playbook)
+        if playbook.id in self.playbooks:
+            raise BrokenFiles(file.problem(["id"], f"another playbook already has the id '{playbook.id}'"))
+        self.playbooks[playbook.id] = playbook
+        for channel, accounts in playbook.channels:
+            for position, account in enumerate(accounts):
+                if (first := self.accounts.setdefault((channel, account), playbook)) is not playbook:
+                    cause = f"'{account}' already leads to '{first.id}'"
+                    self.problems.append(file.problem(["channels", channel, position], cause))
+        self.documents[playbook.id] = []
+        for position, name in enumerate(playbook.knowledge):
+            try:
+                self.documents[playbook.id].append(_document(file.path.parent, name))
+            except ValueError as error:
+                self.problems.append(file.problem(["knowledge", position], str(error)))
+            except BrokenFiles as error:
+                self.problems += error.problems
+
+
+def _document(folder: Path, name: str) -> Document:
+    path = folder / name
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise ValueError(f"'{name}' is outside the playbooks' folder")
+    if path.suffix.lower() not in KNOWLEDGE_SUFFIXES:
+        raise ValueError(f"'{name}' is not a {' or '.join(KNOWLEDGE_SUFFIXES)} file")
+    if not path.is_file():
+        raise ValueError(f"there is no file '{name}' beside the playbook")
+    return Document(title=path.name, text=read_text(path, MAX_KNOWLEDGE_BYTES))
+
+
+class Playbooks:
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        self.reload()
+
+    def get(self, id: str) -> Playbook | None:
+        return self._contents.playbooks.get(id)
+
+    def all(self) -> list[Playbook]:
+        return list(self._contents.playbooks.values())
+
+    def for_account(self, channel: Channel, account: str) -> Playbook | None:
+        """The playbook that a business number leads to."""
+        return self._contents.accounts.get((channel, account))
+
+    def documents(self, id: str) -> list[Document]:
+        """A playbook's knowledge files, as they were when it was loaded."""
+        return self._contents.documents.get(id, [])
+
+    def reload(self) -> None:
+        """Read the folder again. If anything in it is broken, raise and keep the last good set."""
+        if not self.folder.is_dir():
+            raise BrokenFiles(f"{self.folder}: there is no such folder; `prosa init` makes one")
+        contents = _Contents()
+        for path in yaml_files(self.folder, scripts=False):
+            try:
+                contents.add(YamlFile(path))
+            except BrokenFiles as error:
+                contents.problems += error.problems
+        if contents.problems:
+            raise BrokenFiles(*contents.problems)
+        self._contents = contents
+
+    async def watch(self) -> None:
+        """Reload on every save, until cancelled."""
+        from watchfiles import awatch
+
+        # The folder may also hold `prosa dev`'s data, which changes on every turn.
+        suffixes = (".yaml", ".yml", *KNOWLEDGE_SUFFIXES)
+        async for _ in awatch(self.folder, watch_filter=lambda _, path: path.lower().endswith(suffixes)):
+            try:
+                await asyncio.to_thread(self.reload)
+            except BrokenFiles as error:
+                for problem in error.problems:
+                    log.error("playbook_broken", problem=problem)
+            else:
+                log.info("playbooks_reloaded", ids=list(self._contents.playbooks))

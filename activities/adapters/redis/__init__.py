@@ -1,0 +1,1 @@
+"""All that Prosa keeps in Redis. None of it must last."""

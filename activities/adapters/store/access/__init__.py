@@ -1,0 +1,1 @@
+"""Users, their pairings and their budgets of wrong codes."""

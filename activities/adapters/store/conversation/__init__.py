@@ -1,0 +1,1 @@
+"""Sessions, transcripts, the outbox, and the record of messages already handled."""

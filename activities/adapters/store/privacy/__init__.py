@@ -1,0 +1,1 @@
+"""Erasures under way, and the deleting that they do."""

@@ -1,0 +1,128 @@
+"""Deleting what the store holds of a contact or a session. Every step may be repeated."""
+
+import asyncio
+import re
+import sqlite3
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from contextlib import closing, suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from activities.adapters.store.contacts import Alias, contact_key, tombstone_key
+from activities.adapters.store.conversation.seen import Seen
+from activities.adapters.store.conversation.sessions import session_key, stamp
+from activities.adapters.store.conversation.state import JOB
+from activities.adapters.table.port import (
+    MAX_TRANSACTION_ITEMS,
+    ConditionFailed,
+    Delete,
+    Item,
+    Key,
+    Operation,
+    Put,
+    Table,
+    query_all,
+)
+from domain.conversation.jobs import session_of
+from domain.crm.events import QueuedEvent
+from domain.errors import Unavailable
+from domain.messages import Channel, Message
+from domain.session import Session
+
+# Far longer than any message that was on its way to the contact can take to arrive.
+TOMBSTONES_LAST = timedelta(days=30)
+# What a contact needs in order to go on: its aliases, its merges, its open session, gate and outbox.
+_LIVING = re.compile(r"ALIAS#|MERGED#|IN#[^#]+#STATE#")
+
+
+class Deletion:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    async def aliases(self, contact: str) -> list[Alias]:
+        """Those that the contact has ever had. Some may since have passed to another."""
+        links = await query_all(self._table, contact_key(contact).pk, prefix="ALIAS#")
+        parts = (link["SK"].split("#", 4) for link in links)
+        return [Alias(scope, Channel(channel), kind, value) for _, scope, channel, kind, value in parts]
+
+    async def drop_aliases(self, contact: str) -> None:
+        for alias in await self.aliases(contact):
+            with suppress(ConditionFailed):
+                await self._table.transact([Delete(alias.key, {"contact": contact})])
+
+    async def tombstone(self, contact: str, now: datetime) -> None:
+        expiry = {"ttl": int((now + TOMBSTONES_LAST).timestamp())}
+        await self._table.transact([Put(tombstone_key(contact), expiry)])
+
+    async def of_contact(self, contact: str) -> list[Item]:
+        return await query_all(self._table, contact_key(contact).pk)
+
+    async def drop_mentions(self, contact: str, sessions: Collection[str]) -> None:
+        """The contact's items about these sessions: their links, stored answers and events."""
+        ids = set(sessions)
+        await self.drop(item for item in await self.of_contact(contact) if _session_of(item) in ids)
+
+    async def drop_all_but(self, contact: str, sessions: Collection[str]) -> None:
+        """Keep only what is about these sessions, and what the contact needs in order to go on."""
+        ids, items = set(sessions), await self.of_contact(contact)
+        await self.drop(item for item in items if not (_LIVING.match(item["SK"]) or _session_of(item) in ids))
+
+    async def drop_user_links(self, user: str) -> None:
+        await self.drop(await query_all(self._table, f"CONTACTS#{user}"))
+
+    async def drop_parked(self, before: datetime) -> None:
+        await self.drop(await query_all(self._table, "PARKED", index="GSI2", between=("0", stamp(before))))
+
+    async def drain(self, thread: str) -> AsyncIterator[str]:
+        """Delete all of a thread but its session. A file's path is given before its message goes."""
+        own, cursor = session_key(thread), None
+        while True:
+            page = await self._table.query(own.pk, limit=1000, cursor=cursor)
+            for item in page.items:
+                media = Message.model_validate_json(item["data"]).media if item["SK"][:4] == "MSG#" else None
+                if media and media.path:
+                    yield media.path
+            await self.drop(item for item in page.items if Key.of(item) != own)
+            if not (cursor := page.next):
+                return
+
+    async def drop_session(self, session: Session, along: Sequence[Operation] = ()) -> None:
+        """Raises `ConditionFailed` if it has changed or is gone, so that `along` happens once."""
+        await self._table.transact([Delete(session_key(session.id), {"version": session.version}), *along])
+
+    async def drop(self, items: Iterable[Item]) -> None:
+        deletes = [Delete(Key.of(item)) for item in items]
+        for start in range(0, len(deletes), MAX_TRANSACTION_ITEMS):
+            await self._table.transact(deletes[start : start + MAX_TRANSACTION_ITEMS])
+
+
+def _session_of(item: Item) -> str | None:
+    """The session that an item of a contact's partition belongs to."""
+    match item["SK"].split("#")[2:]:
+        case ["SESSION", _, id]:
+            return str(id)
+        case ["STATE", "ACTIVE"]:
+            return str(item["session_id"])
+        case ["SEEN", _]:
+            seen = Seen.model_validate_json(item["data"])
+            message = seen.message or (seen.outcome and seen.outcome.message)
+            return message.thread if message else seen.answer.session_id if seen.answer else None
+        case ["EVENT", *_]:
+            return QueuedEvent.model_validate_json(item["data"]).event.session_id
+        case ["STATE", "OUTBOX", _]:
+            return session_of(JOB.validate_json(item["data"]))
+    return None
+
+
+async def scrub(store_url: str) -> None:
+    """SQLite's write-ahead log keeps the old copies of deleted rows until it is emptied."""
+    scheme, _, place = store_url.partition("://")
+    if scheme == "sqlite" and not await asyncio.to_thread(_empty_log, Path(place).resolve()):
+        raise Unavailable("store_busy", "A long read keeps SQLite's log from being emptied.")
+
+
+def _empty_log(path: Path) -> bool:
+    # Writers wait while this does, so it gives up soon.
+    with closing(sqlite3.connect(path, timeout=0.5)) as db:
+        busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy

@@ -1,0 +1,1 @@
+"""The counters behind the overview."""

@@ -1,0 +1,1 @@
+"""How far each message to WhatsApp has got."""

@@ -1,0 +1,1 @@
+"""Reaching workflows through Temporal's client."""

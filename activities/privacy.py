@@ -1,0 +1,31 @@
+"""The activities of erasure and retention. Their names are in recorded histories, so they never change."""
+
+from dataclasses import dataclass
+
+from temporalio import activity
+
+from activities.services.privacy.erasure import Eraser
+from activities.services.privacy.retention import Expiry
+from domain.privacy.erasure import ErasureRequest, Traces
+
+
+@dataclass
+class PrivacyActivities:
+    eraser: Eraser
+    expiry: Expiry
+
+    @activity.defn(name="cut_off")
+    async def cut_off(self, request: ErasureRequest) -> Traces:
+        return await self.eraser.cut_off(request)
+
+    @activity.defn(name="sweep")
+    async def sweep(self, traces: Traces) -> bool:
+        return await self.eraser.sweep(traces)
+
+    @activity.defn(name="delete_histories")
+    async def delete_histories(self, traces: Traces) -> bool:
+        return await self.eraser.delete_histories(traces)
+
+    @activity.defn(name="expire_sessions")
+    async def expire_sessions(self) -> float | None:
+        return await self.expiry.expire()

@@ -1,0 +1,1 @@
+"""The directory of users, and the gate before a private context."""

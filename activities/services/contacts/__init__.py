@@ -1,0 +1,1 @@
+"""Contacts, and the phones and channel ids that lead to each."""

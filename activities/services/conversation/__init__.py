@@ -1,0 +1,1 @@
+"""From a message coming in to its turn being committed, and the jobs that follow."""

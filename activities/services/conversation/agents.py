@@ -1,0 +1,111 @@
+"""Fetching the evidence that a turn's response calls for: passages, and what models make of it."""
+
+import asyncio
+from dataclasses import dataclass
+
+from activities.adapters.redis.live import Live
+from activities.config import Config
+from activities.services.conversation.history import History
+from activities.services.knowledge.base import KnowledgeBase
+from activities.services.llm.drafting import ModelCalls
+from activities.services.llm.partial_reply import PartialReply
+from activities.services.playbook.contexts import Contexts
+from activities.services.whatsapp.sending import Sending
+from domain.conversation.agent import Evidence, Response, respond
+from domain.conversation.payloads import Consultation, Turn, TurnPlan, Verdict
+from domain.conversation.turn import session_to_answer
+from domain.llm import prompts
+from domain.llm.wording import carry_on
+from domain.messages import Inbound
+from domain.playbook.model import Playbook
+
+# Beyond the models' own time, for a worker to take the activity up and to answer by rules.
+SPARE_SECONDS = 5
+
+
+@dataclass
+class Agents:
+    config: Config
+    contexts: Contexts
+    history: History
+    knowledge: KnowledgeBase
+    live: Live
+    model_calls: ModelCalls
+    sending: Sending
+
+    async def by_rules(
+        self, playbook: Playbook, turn: Turn, verdict: Verdict | None, transcriptions: dict[str, str]
+    ) -> TurnPlan:
+        """The plan also says whether a model could do better."""
+        evidence = Evidence(transcriptions)
+        response = await self._respond(playbook, turn, verdict, evidence)
+        plan = _plan(response, verdict, evidence)
+        if not (turn.rules_only or turn.failed):
+            has_notes = bool(self._voice_notes(playbook, turn, plan))
+            chats = bool(self.config.model and (has_notes or response.is_unsure or _may_word(response)))
+            if budgets := has_notes + chats:
+                plan.consult = budgets * self.config.model_timeout_seconds + SPARE_SECONDS
+        return plan
+
+    async def with_models(self, consultation: Consultation) -> TurnPlan:
+        """Wherever a model fails, what the rules said stands."""
+        turn, first, verdict = consultation.turn, consultation.reading, consultation.reading.verdict
+        playbook = await self.contexts.playbook_of(turn.conversation)
+        session = session_to_answer(turn, verdict.user if verdict else None)
+        if session.is_with_bot:
+            await self.sending.show_typing(turn.said[-1])
+        drafting, past = await asyncio.gather(
+            self.model_calls.for_turn(turn),
+            self.history.recent(session, verdict.contexts if verdict else [], prompts.REMEMBERED_MESSAGES),
+        )
+        heard = await drafting.transcribe(playbook, self._voice_notes(playbook, turn, first))
+        evidence = Evidence(first.transcriptions | heard)
+        response = await self._respond(playbook, turn, verdict, evidence)
+        if self.config.model and response.is_unsure:
+            prompt = prompts.to_understand(playbook, session.progress, past, response.text)
+            evidence.proposal = await drafting.propose(prompt)
+            response = await self._respond(playbook, turn, verdict, evidence)
+        partial = PartialReply(self.live, drafting.drafts, turn.said[-1], verdict.reply if verdict else None)
+        if self.config.model and response.question and _may_word(response):
+            passages = evidence.passages[response.question]
+            prompt = prompts.to_answer(playbook, passages, past, response.question)
+            worded = await drafting.word(prompt, passages, partial)
+            evidence.passages[response.question] = [worded] if worded else []
+            response = respond(playbook, turn, verdict, evidence)
+        plan = _plan(response, verdict, evidence)
+        plan.usage = first.usage + drafting.usage
+        if partial.said:
+            carry_on(plan, partial.said, session.progress)
+        return plan
+
+    async def _respond(
+        self, playbook: Playbook, turn: Turn, verdict: Verdict | None, evidence: Evidence
+    ) -> Response:
+        response = respond(playbook, turn, verdict, evidence)
+        if not (question := response.question) or question in evidence.passages:
+            return response
+        contexts = verdict.contexts if verdict else []
+        evidence.passages[question] = await self.knowledge.search(playbook, contexts, question)
+        return respond(playbook, turn, verdict, evidence)
+
+    def _voice_notes(self, playbook: Playbook, turn: Turn, plan: TurnPlan) -> list[Inbound]:
+        """Those still to transcribe. One sent before its sender paired may be the code, read aloud."""
+        return [
+            inbound
+            for inbound in (turn.to_answer(plan.verdict) if self.config.transcription_url else [])
+            if inbound.media and inbound.media.kind == "audio" and inbound.media.source
+            if inbound.key not in plan.transcriptions and (inbound.user or not playbook.is_private)
+        ]
+
+
+def _plan(response: Response, verdict: Verdict | None, evidence: Evidence) -> TurnPlan:
+    return TurnPlan(
+        verdict=verdict,
+        decision=response.decision,
+        afterword=response.afterword,
+        transcriptions=evidence.transcriptions,
+    )
+
+
+def _may_word(response: Response) -> bool:
+    return bool(response.decision and response.decision.drawn_from)

@@ -1,0 +1,57 @@
+"""Edits and deletions: they amend the transcript and start no turn."""
+
+from dataclasses import dataclass
+
+from activities.adapters.media import MediaStore
+from activities.adapters.redis.live import Live
+from activities.adapters.store.conversation.seen import SeenStore
+from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.conversation.transcripts import Transcripts
+from domain.conversation.jobs import Amend
+from domain.errors import Unavailable
+from domain.messages import Inbound, Message
+from domain.session import ConversationId
+
+# With doubling waits, about as long as Evolution keeps retrying the original.
+MOST_ATTEMPTS = 11
+
+
+@dataclass
+class Amendments:
+    live: Live
+    media: MediaStore
+    seen: SeenStore
+    sessions: Sessions
+    transcripts: Transcripts
+
+    async def addressed(self, inbound: Inbound) -> Inbound | None:
+        """An amendment goes where its original went, since Evolution's may not say whose they are."""
+        if not inbound.original:
+            return inbound
+        if seen := await self.seen.of_provider(inbound.original):
+            session = await self.sessions.get(seen.message.thread) if seen.message else None
+            return inbound.model_copy(update={"sender": session.sender}) if session else None
+        if not inbound.sender.address:
+            raise Unavailable("original_unknown", "The message that this amends has not been stored yet.")
+        return inbound
+
+    async def amend(self, conversation: ConversationId, job: Amend) -> float | None:
+        """Seconds until the next attempt, since an amendment may overtake its original."""
+        if not (seen := await self.seen.of_provider(job.original)):
+            return 0.5 * 2.0**job.attempts if job.attempts < MOST_ATTEMPTS else None
+        if not seen.message:
+            return None
+
+        def apply(message: Message) -> None:
+            if job.text is None:
+                message.text, message.placeholder, message.deleted = "", None, True
+            elif not message.deleted and job.at >= (message.edited_at or job.at):
+                message.text, message.edited_at = job.text, job.at
+
+        message = await self.transcripts.revise(seen.message, apply)
+        if message and message.deleted and message.media and message.media.path:
+            # The path is forgotten last, so that a retry still finds the file.
+            await self.media.erase(message.media.path)
+            await self.transcripts.revise(seen.message, lambda message: setattr(message, "media", None))
+        self.live.announce(conversation, seen.message.thread)
+        return None

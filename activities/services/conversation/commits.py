@@ -1,0 +1,151 @@
+"""The commit: one transaction for all that a turn, a command or a deadline changes."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from activities.adapters.redis.live import Live, conversation_topic, turn_topic
+from activities.adapters.store.contacts import Contacts
+from activities.adapters.store.conversation.seen import Seen, SeenStore
+from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.conversation.state import ConversationStore
+from activities.adapters.store.conversation.transcripts import Transcripts
+from activities.adapters.store.reports.counters import Counters
+from activities.adapters.table.port import ConditionFailed, Operation
+from activities.config import Config
+from activities.services.alerts import Alerts
+from activities.services.playbook.contexts import Contexts
+from domain.conversation.change import Change
+from domain.conversation.deadlines import next_deadline
+from domain.conversation.payloads import CommitResult, Parked, Recall, Recalled, Stored
+from domain.crm.events import publications
+from domain.messages import Answer, Author, Inbound
+from domain.playbook.model import Playbook
+from domain.session import ConversationId
+from domain.team.search import new_terms
+
+PREVIEW_LENGTH = 80
+# The bot's lines would make every row of a list read alike.
+PREVIEWED = (Author.CUSTOMER, Author.OPERATOR)
+
+
+@dataclass
+class Commits:
+    alerts: Alerts
+    config: Config
+    contacts: Contacts
+    contexts: Contexts
+    conversation_store: ConversationStore
+    counters: Counters
+    live: Live
+    seen: SeenStore
+    sessions: Sessions
+    transcripts: Transcripts
+
+    async def recall(self, request: Recall) -> Recalled:
+        conversation, command = request.conversation, request.command
+        stored = Recalled(**vars(await self._load(conversation)))
+        if command:
+            named = await self.sessions.get(command.session_id) if command.session_id else stored.session
+            stored.named = named if named and named.conversation == conversation else None
+            record = await self.seen.get(conversation, command) if command.id else None
+            stored.outcome = record.outcome if record else None
+        return stored
+
+    async def commit(self, change: Change) -> CommitResult:
+        conversation = change.conversation
+        playbook = await self.contexts.playbook_of(conversation)
+        _complete(change, playbook)
+        if self.config.events_url:
+            change.jobs += publications(change)
+        now = time.time_ns()
+        for position, job in enumerate(change.jobs):
+            job.id = f"{now}-{position:02}"
+        try:
+            await self.sessions.transition_state(change.revisions, list(self._along(change, playbook)))
+        except ConditionFailed:
+            return await self.conflict(conversation, change.seen)
+        self._publish(change)
+        if change.command or change.sets_gate or not change.revisions:
+            return CommitResult(**vars(await self._load(conversation)))
+        # An ordinary turn has just written all that there is to know, and spares the reads.
+        session = change.revisions[-1].session
+        return CommitResult(
+            session=session, pending=change.jobs, deadline=next_deadline(playbook, session, None)
+        )
+
+    async def conflict(self, conversation: ConversationId, batch: Sequence[Inbound]) -> CommitResult:
+        """What the store holds instead. A caller who repeated a message gets the first answer again."""
+        seen = await self.seen.of_batch(conversation, batch)
+        stored = CommitResult(**vars(await self._load(conversation)))
+        stored.conflict, stored.erased = True, await self.conversation_store.is_erased(conversation.contact)
+        for inbound in batch:
+            if record := seen.get(inbound.key):
+                if record.placeholder and record.message and not inbound.placeholder:
+                    stored.replaces[inbound.key] = record.message
+                else:
+                    stored.seen.append(inbound.key)
+                    self._answer(inbound, record.answer)
+        return stored
+
+    async def park(self, parked: Parked) -> None:
+        with suppress(ConditionFailed):
+            await self.conversation_store.park(parked, datetime.now(UTC))
+            await self.alerts.raise_alert("parked", "Some input could not be handled. See /api/admin/parked.")
+
+    async def _load(self, conversation: ConversationId) -> Stored:
+        stored = await self.conversation_store.load(conversation)
+        if stored.session or stored.gate:
+            playbook = await self.contexts.playbook_of(conversation)
+            stored.deadline = next_deadline(playbook, stored.session, stored.gate)
+        return stored
+
+    def _along(self, change: Change, playbook: Playbook) -> Iterator[Operation]:
+        conversation, store = change.conversation, self.conversation_store
+        yield store.not_erased(conversation.contact)
+        yield from (self.transcripts.put(conversation, message) for message in change.messages)
+        yield from (store.put_job(conversation, job) for job in change.jobs)
+        yield from self.counters.count(conversation.context, change.revisions, change.at)
+        places = {message.key: message.id for message in change.messages}
+        for inbound in change.seen:
+            record = Seen(message=places.get(inbound.key), placeholder=bool(inbound.placeholder))
+            record.answer = None if inbound.sender.channel.is_provider else change.answer
+            yield self.seen.put(conversation, inbound, record, change.at)
+        if change.command and change.command.id:
+            yield self.seen.put(conversation, change.command, Seen(outcome=change.outcome), change.at)
+        if change.sets_gate:
+            yield store.put_gate(change)
+        for revision in change.revisions:
+            terms = new_terms(playbook, revision.session)
+            revision.session.terms += terms
+            yield from self.sessions.index_terms(revision.session, terms)
+        users = {revision.session.user for revision in change.revisions if revision.is_new}
+        users |= {job.user for job in change.jobs if job.kind == "pairing_mail"}
+        yield from (self.contacts.attach(user, conversation.contact) for user in users if user)
+
+    def _publish(self, change: Change) -> None:
+        for inbound in change.seen:
+            self._answer(inbound, change.answer)
+        for revision in change.revisions:
+            session = revision.session
+            self.live.announce(
+                change.conversation, session.id, state=session.state, before=revision.state_before
+            )
+        if change.messages and not change.revisions:
+            self.live.publish(conversation_topic(change.conversation), {"type": "gate"})
+
+    def _answer(self, inbound: Inbound, answer: Answer | None) -> None:
+        if answer and not inbound.sender.channel.is_provider:
+            self.live.publish(turn_topic(inbound.key), {"type": "answer", **answer.model_dump(mode="json")})
+
+
+def _complete(change: Change, playbook: Playbook) -> None:
+    """Fill in what a workflow cannot know."""
+    if change.phrase:
+        change.messages[-1].text = playbook.say(change.phrase)
+    for message in change.messages:
+        for revision in change.revisions:
+            if revision.session.id == message.id.thread and message.author in PREVIEWED:
+                revision.session.preview = message.text[:PREVIEW_LENGTH]

@@ -1,0 +1,1 @@
+"""Replacing and searching a context's knowledge."""

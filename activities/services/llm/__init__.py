@@ -1,0 +1,1 @@
+"""A turn's calls to language and speech models."""

@@ -1,0 +1,1 @@
+"""Finding the playbook of a context, and checking one against its scripts."""

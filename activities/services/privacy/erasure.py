@@ -1,0 +1,230 @@
+"""Erasing a person. Nothing is deleted until a workflow that will finish the work has started."""
+
+import asyncio
+import time
+import uuid
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from temporalio.client import Client
+from temporalio.common import WorkflowIDConflictPolicy
+
+from activities.adapters.keyring import Keyring
+from activities.adapters.media import MediaStore
+from activities.adapters.redis.live import Live
+from activities.adapters.store.access.users import Users
+from activities.adapters.store.contacts import Contacts
+from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.privacy.deletion import Deletion, scrub
+from activities.adapters.store.privacy.erasures import Erasures
+from activities.adapters.store.reports.counters import Counters
+from activities.adapters.table.port import ConditionFailed
+from activities.adapters.temporal.conversations import RPC_TIMEOUT, Conversations, reaching_temporal
+from activities.adapters.temporal.runs import delete_runs
+from activities.config import Config
+from activities.services.access.directory import Directory
+from activities.services.contacts.lookup import Address, ContactLookup
+from activities.services.playbook.contexts import Contexts
+from domain.addresses import canonical_email
+from domain.conversation.change import Change
+from domain.conversation.commands import SYSTEM, Command
+from domain.errors import NotFound, Unavailable
+from domain.privacy.erasure import ErasureRequest, Trace, Traces
+from domain.session import ConversationId, Session
+from domain.states import CloseReason
+from domain.team.search import term_for
+
+# How long a caller waits for the store to be emptied. After that it goes on without them.
+WAIT_SECONDS = 3
+SESSIONS_AT_ONCE = 16
+
+
+@dataclass
+class Eraser:
+    config: Config
+    contacts: Contacts
+    contexts: Contexts
+    conversations: Conversations
+    counters: Counters
+    deletion: Deletion
+    directory: Directory
+    erasures: Erasures
+    keys: Keyring
+    live: Live
+    lookup: ContactLookup
+    media: MediaStore
+    sessions: Sessions
+    temporal: Client
+    users: Users
+
+    async def erase_user(self, email: str) -> None:
+        """A user, with what they said in public contexts under any address that the directory knows."""
+        request = None
+        if user := await self.directory.find_user(email):
+            phones = {user.profile.phone, *(pairing.phone for pairing in user.pairings)}
+            addresses = [Address("email", user.profile.email)]
+            addresses += [Address("phone", phone) for phone in phones if phone]
+            addresses += [Address("id", each.channel_id) for each in user.pairings if each.channel_id]
+            contacts = await self._contacts_at(addresses)
+            request = ErasureRequest(id=uuid.uuid4().hex, user=user.id, contacts=sorted(contacts))
+        if not await self._erase(["user", canonical_email(email) or ""], request):
+            raise NotFound("no_user", "The directory has no user with this address.")
+
+    async def erase_contact(self, address: Address) -> None:
+        """Whoever wrote from this address, apart from what they said as a user of the directory."""
+        traces = [await self._trace(contact, None) for contact in await self._contacts_at([address])]
+        contacts = [trace.contact for trace in traces if not trace.shared]
+        request = ErasureRequest(id=uuid.uuid4().hex, contacts=contacts) if contacts else None
+        if not await self._erase(list(address), request):
+            advice = " Erase a user of the directory with /delete_user." if traces else ""
+            raise NotFound("no_contact", f"No public contact has this address.{advice}")
+
+    async def _contacts_at(self, addresses: list[Address]) -> set[str]:
+        contacts = await self.lookup.contacts_at(addresses)
+        # A phone's alias leads only to the latest of the contacts that have written from it.
+        for phone in (address.value for address in addresses if address.kind == "phone"):
+            cursor = None
+            while True:
+                sessions, cursor = await self.sessions.matching(term_for(phone), cursor=cursor, limit=1000)
+                contacts |= {each.conversation.contact for each in sessions if each.sender.phone == phone}
+                if not cursor:
+                    break
+        return await self.lookup.with_merged(contacts)
+
+    async def _erase(self, names: list[str], new: ErasureRequest | None) -> bool:
+        """False if there is nothing to erase, and no earlier request for the same address to finish."""
+        erasures, subject = self.erasures, self.keys.digest("erasure", *names)
+        requests = await erasures.unfinished(subject)
+        if new:
+            await erasures.add(subject, new)
+            requests.append(new)
+        for request in requests:
+            await self._start(request)
+            await self.cut_off(request)
+        # Unsignalled, a workflow goes ahead a little later.
+        with suppress(Unavailable):
+            for request in requests:
+                await self._start(request, signal="proceed")
+        give_up_at = time.monotonic() + WAIT_SECONDS
+        while await erasures.unfinished(subject) and time.monotonic() < give_up_at:
+            await asyncio.sleep(0.02)
+        return bool(requests)
+
+    async def resume(self) -> None:
+        """Start again the erasures that a lost Temporal, or a store restored from a backup, left
+        unfinished."""
+        for request in await self.erasures.unfinished():
+            await self._start(request, signal="proceed")
+
+    async def _start(self, request: ErasureRequest, signal: str | None = None) -> None:
+        with reaching_temporal():
+            async with asyncio.timeout(RPC_TIMEOUT.total_seconds()):
+                await self.temporal.start_workflow(
+                    "Erasure",
+                    request,
+                    id=f"erasure:{request.id}",
+                    task_queue=self.config.task_queue,
+                    id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+                    start_signal=signal,
+                )
+
+    async def cut_off(self, request: ErasureRequest) -> Traces:
+        """End access. The traces are read last, when no commit can add to them."""
+        contacts = set(request.contacts)
+        if request.user:
+            if user := await self.users.get(request.user):
+                await self.directory.remove_user(user.profile.email)
+            contacts.update(await self.contacts.of_user(request.user))
+        traces = []
+        for contact in await self.lookup.with_merged(contacts):
+            trace = await self._trace(contact, request.user)
+            if not trace.shared:
+                # The aliases go first, so that a new message makes a new contact and never meets the
+                # tombstone.
+                await self.deletion.drop_aliases(contact)
+                await self.deletion.tombstone(contact, datetime.now(UTC))
+                traces.append(await self._trace(contact, request.user))
+            elif request.user:
+                traces.append(trace)
+        return Traces(request=request, traces=traces)
+
+    async def _trace(self, contact: str, user: str | None) -> Trace:
+        in_contexts = await self.contacts.contexts(contact)
+        sessions = await self.lookup.sessions_of(contact, in_contexts)
+        users = {session.user for session in sessions} | await self.lookup.paired_users(contact)
+        # A user who is being erased too, perhaps by another workflow, keeps nothing.
+        others = [other for other in users - {user} if other and await self.users.get(other)]
+        theirs = [session.id for session in sessions if not others or session.user == user]
+        return Trace(contact=contact, contexts=in_contexts, sessions=theirs, shared=bool(others))
+
+    async def sweep(self, found: Traces) -> bool:
+        """Empty the store and the media store. False while a shared contact has yet to close a session."""
+        for trace in found.traces:
+            if trace.shared and not await self._has_let_go(trace, found.request.user):
+                return False
+            for start in range(0, len(trace.sessions), SESSIONS_AT_ONCE):
+                ids = trace.sessions[start : start + SESSIONS_AT_ONCE]
+                await asyncio.gather(*(self._erase_session(id) for id in ids))
+            for thread in trace.gates:
+                await self.empty_thread(thread)
+            if trace.shared:
+                others = await self.lookup.sessions_of(trace.contact, trace.contexts)
+                await self.deletion.drop_all_but(trace.contact, [session.id for session in others])
+            else:
+                await self.media.erase(trace.contact)
+                await self.deletion.drop_aliases(trace.contact)
+                await self.deletion.drop(await self.deletion.of_contact(trace.contact))
+        if found.request.user:
+            await self.deletion.drop_user_links(found.request.user)
+        await self.erasures.finish(found.request)
+        await scrub(self.config.store_url)
+        return True
+
+    async def _has_let_go(self, trace: Trace, user: str | None) -> bool:
+        """A shared contact has no tombstone, so its workflow is still the one writer of an open session."""
+        sessions = await self.lookup.sessions_of(trace.contact, trace.contexts)
+        still_open = [session for session in sessions if session.is_open and session.user == user]
+        for session in still_open:
+            close = Command(
+                kind="force_close", operator=SYSTEM, session_id=session.id, reason=CloseReason.REVOKED
+            )
+            await self.conversations.tell(session.conversation, close)
+        return not still_open
+
+    async def _erase_session(self, id: str) -> None:
+        while session := await self.sessions.get(id):
+            with suppress(ConditionFailed):
+                await self._drop(session)
+        await self.empty_thread(id)
+
+    async def _drop(self, session: Session) -> None:
+        """An open session leaves the overview's counters as if it had been closed."""
+        change = Change(conversation=session.conversation, at=datetime.now(UTC))
+        if session.is_open:
+            change.revise(session).force_close(CloseReason.REVOKED, at=change.at)
+        counts = self.counters.count(session.conversation.context, change.revisions, change.at)
+        await self.deletion.drop_session(session, counts)
+        if session.is_open:
+            state = change.revisions[0].session.state
+            self.live.announce(session.conversation, session.id, state=state, before=session.state)
+
+    async def empty_thread(self, thread: str) -> None:
+        async for path in self.deletion.drain(thread):
+            await self.media.erase(path)
+
+    async def delete_histories(self, found: Traces) -> bool:
+        """Whether Temporal lists no run of the person's any more."""
+        # A first message that was never committed has left a run, but no trace in the store.
+        known = {playbook.id for playbook in await self.contexts.all_playbooks()}
+        is_clean = True
+        for trace in found.traces:
+            own = [ConversationId(context=id, contact=trace.contact) for id in known.union(trace.contexts)]
+            listed = await delete_runs(self.temporal, own, before=found.swept_at if trace.shared else None)
+            is_clean = is_clean and not listed
+            # Another user's run may hold their unanswered messages, so it is deleted once it has handed them
+            # on.
+            for conversation in own:
+                if trace.shared and str(conversation) in listed:
+                    await self.conversations.tell(conversation, Command(kind="renew", operator=SYSTEM))
+        return is_clean

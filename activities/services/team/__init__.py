@@ -1,0 +1,1 @@
+"""Operators' accounts, what they read and what they do."""

@@ -1,0 +1,38 @@
+"""Mail that tells the team of a customer who is waiting."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from activities.adapters.mail import Mail, Mailer
+from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.team.accounts import AccountStore
+from activities.config import Config
+from activities.services.playbook.contexts import Contexts
+from activities.services.team.inbox import Inboxes
+from domain.conversation.jobs import Notify
+from domain.session import ConversationId
+from domain.team.notifications import audience, is_current, notification_mail
+
+
+@dataclass
+class Notifications:
+    account_store: AccountStore
+    contexts: Contexts
+    config: Config
+    inboxes: Inboxes
+    mailer: Mailer
+    sessions: Sessions
+
+    async def notify(self, conversation: ConversationId, job: Notify) -> None:
+        session = await self.sessions.get(job.session_id)
+        if session is None or not is_current(session, job):
+            return
+        playbook = await self.contexts.playbook_of(conversation)
+        name = session.owner or session.previous_owner
+        owner = await self.account_store.get(name) if name else None
+        if to := audience(playbook, job, owner.email if owner and owner.can_answer(playbook.id) else None):
+            [session] = await self.inboxes.identified([session])
+            link = f"{self.config.public_url.rstrip('/')}/console/sessions/{session.id}"
+            await self.mailer.send(
+                Mail(to, *notification_mail(playbook, session, job, link, datetime.now(UTC)))
+            )

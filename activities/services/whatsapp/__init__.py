@@ -1,0 +1,1 @@
+"""Taking in a provider's webhooks, and sending through it."""

@@ -1,0 +1,1 @@
+"""Who may use a private context: the directory of users, and pairing by e-mail code."""

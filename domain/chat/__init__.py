@@ -1,0 +1,1 @@
+"""What the web chat's visitors are shown."""

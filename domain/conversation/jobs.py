@@ -1,0 +1,83 @@
+"""The outbox's entries: all that must follow a commit, and is stored with it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from domain.messages import Media, MessageId, Sender
+
+
+class _Job(BaseModel):
+    # Given by the commit; it sorts in the order of commits.
+    id: str = ""
+    at: AwareDatetime
+    # How many times this run of the workflow has tried it.
+    attempts: int = 0
+
+
+class Send(_Job):
+    kind: Literal["send"] = "send"
+    message: MessageId
+    to: Sender
+
+
+class CopyMedia(_Job):
+    kind: Literal["copy_media"] = "copy_media"
+    message: MessageId
+    media: Media
+    sender: Sender
+
+
+class Amend(_Job):
+    kind: Literal["amend"] = "amend"
+    # The key of the message that was edited or deleted.
+    original: str
+    # None for a deletion.
+    text: str | None
+
+
+class Notify(_Job):
+    kind: Literal["notify"] = "notify"
+    session_id: str
+    about: Literal["handoff", "unanswered"]
+    count: int
+
+
+class PairingMail(_Job):
+    kind: Literal["pairing_mail"] = "pairing_mail"
+    about: Literal["code", "replaced"]
+    user: str
+    sender: Sender
+    # The code is derived from this and the secret key, so a retry mails the same one.
+    nonce: str = ""
+
+
+class Event(BaseModel):
+    id: str
+    type: str
+    # Its place among its session's events, from 1.
+    sequence: int | None = None
+    data: dict[str, Any]
+
+
+class Publish(_Job):
+    kind: Literal["publish"] = "publish"
+    # The session as the commit left it, once for all its events. None at the gate.
+    session: dict[str, Any] | None = None
+    events: list[Event]
+
+
+Job = Annotated[Send | CopyMedia | Amend | Notify | PairingMail | Publish, Field(discriminator="kind")]
+
+
+def lane_of(job: Job) -> str:
+    """Jobs in one lane run in order. An amendment may wait for its original, so it has a lane to itself."""
+    return job.id if job.kind == "amend" else job.kind
+
+
+def session_of(job: Job) -> str | None:
+    if isinstance(job, Send | CopyMedia):
+        return job.message.thread
+    if isinstance(job, Publish):
+        return job.session["id"] if job.session else None
+    return job.session_id if isinstance(job, Notify) else None

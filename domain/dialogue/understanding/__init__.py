@@ -1,0 +1,1 @@
+"""What a message means, given what the bot last asked."""

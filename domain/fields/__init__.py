@@ -1,0 +1,1 @@
+"""Field types. Each reads, validates and shows one kind of value."""

@@ -1,0 +1,1 @@
+"""What a context knows, as passages that can each stand as an answer."""

@@ -1,0 +1,33 @@
+"""What an erasure's workflow and its activities hand to each other: random ids, and nothing personal."""
+
+from pydantic import AwareDatetime, BaseModel
+
+from domain.session import ConversationId
+
+
+class ErasureRequest(BaseModel):
+    id: str
+    user: str | None = None
+    contacts: list[str] = []
+
+
+class Trace(BaseModel):
+    """What one contact holds of the person."""
+
+    contact: str
+    contexts: list[str]
+    sessions: list[str]
+    # Another user has had this handset or browser too, and keeps what is theirs.
+    shared: bool
+
+    @property
+    def gates(self) -> list[str]:
+        """The threads of what was said before pairing."""
+        return [str(ConversationId(context=context, contact=self.contact)) for context in self.contexts]
+
+
+class Traces(BaseModel):
+    request: ErasureRequest
+    traces: list[Trace]
+    # A shared contact's runs that started later hold nothing of the person.
+    swept_at: AwareDatetime | None = None

@@ -1,0 +1,39 @@
+"""Operators, and whoever else is calling the operating routes."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+NAME = r"^[a-z0-9][a-z0-9_.-]{0,31}$"
+Role = Literal["admin", "operator"]
+
+
+class Operator(BaseModel):
+    name: str
+    role: Role = "operator"
+    # Where their reminders go.
+    email: str | None = None
+    # None means every context.
+    contexts: list[str] | None = None
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == "admin"
+
+    def sees(self, context: str) -> bool:
+        return self.is_admin or self.contexts is None or context in self.contexts
+
+
+class Account(Operator):
+    token_hash: str | None
+    password_hash: str | None = None
+    # A sign-in holds only under the epoch that it was made in. It is random, so a reused name inherits none.
+    epoch: str
+
+    def can_answer(self, context: str) -> bool:
+        """A revoked operator is handed no customer, and mailed about none."""
+        return self.sees(context) and bool(self.token_hash or self.password_hash)
+
+
+# The holder of the API token, who may read and administer but cannot own a session.
+API = Operator(name="api", role="admin")

@@ -1,0 +1,1 @@
+"""The commands that manage the directory of users."""

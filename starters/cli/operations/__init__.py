@@ -1,0 +1,1 @@
+"""The commands that run, check, back up and recover a server."""

@@ -1,0 +1,65 @@
+"""`prosa check`."""
+
+import io
+import sys
+import textwrap
+from pathlib import Path
+
+from rich.console import Console
+
+from activities.adapters.playbook.folder import Playbooks
+from activities.services.playbook.checking import ScriptResult, play_scripts
+from domain.errors import Invalid
+from domain.states import EDGES
+
+
+def check(folder: Path = Path(), /) -> None:
+    """Validate playbooks and run their scripted conversations, with no server and no model.
+
+    Parameters
+    ----------
+    folder
+        The playbooks, with their scripts (*.test.yaml) beside them.
+    """
+    playbooks = Playbooks(folder)
+    if not playbooks.all():
+        raise Invalid("no_playbooks", f"{folder} holds no playbook (*.yaml); `prosa init` makes one.")
+    played = play_scripts(playbooks)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    for playbook in playbooks.all():
+        console.print(f"{playbook.id} is valid (access: {playbook.access})", style="bold")
+        own = [performance for performance in played if performance.playbook == playbook.id]
+        for performance in own:
+            _show(console, performance)
+        _show_coverage(console, own)
+    if failed := sum(bool(performance.problems) for performance in played):
+        raise Invalid("script_failed", f"{failed} of {len(played)} conversations went wrong.")
+    console.print(f"Conversations passed: {len(played)}", style="green")
+
+
+def _show(console: Console, performance: ScriptResult) -> None:
+    if not performance.problems:
+        console.print(f"  ✓ {performance.name}", style="green")
+        return
+    console.print(f"  ✗ {performance.name}", style="red")
+    for speaker, text in performance.transcript:
+        console.print(f"{speaker:>12}: {textwrap.indent(text, ' ' * 14).lstrip()}", style="dim")
+    for problem in performance.problems:
+        console.print(f"    {problem}", style="red")
+
+
+def _show_coverage(console: Console, performances: list[ScriptResult]) -> None:
+    if not performances:
+        console.print("  No script plays it yet.\n", style="dim")
+        return
+    walked = {edge for performance in performances for edge in performance.edges}
+    console.print(f"  Edges covered: {len(walked)} of {len(EDGES)}")
+    for source in dict.fromkeys(source for source, _ in EDGES):
+        console.print(f"    {source:<15} →", end="")
+        for edge in (edge for edge in EDGES if edge[0] is source):
+            mark, style = ("✓", "green") if edge in walked else ("·", "dim")
+            console.print(f"  {mark} {edge[1]}", style=style, end="")
+        console.print()
+    console.print()

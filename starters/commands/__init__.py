@@ -1,1 +1,0 @@
-"""One module for each `prosa` command, imported only when it runs."""

@@ -1,0 +1,1 @@
+"""The routes that talk to an assistant and read its history."""

@@ -1,0 +1,63 @@
+"""The talking routes: one message in, one turn out."""
+
+import uuid
+from typing import Annotated, Self
+
+from fastapi import APIRouter, Depends
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+from activities.config import Config
+from activities.services.conversation.talking import Talking
+from domain.addresses import canonical_email, canonical_phone
+from domain.errors import Invalid
+from domain.messages import Answer, Sender
+from starters.http.auth import talker
+from starters.http.injection import Uses
+
+router = APIRouter(tags=["Talking"], dependencies=[Depends(talker)])
+
+MAX_MESSAGE = 16_384
+# Gateways send "" for what they lack, and numbers for what looks like one.
+Optional = Annotated[
+    Annotated[str, Field(max_length=256)] | None,
+    BeforeValidator(lambda value: str(value).strip() or None if type(value) in (str, int) else value),
+]
+
+
+class Talk(BaseModel):
+    id_context: str = Field(min_length=1, max_length=128, examples=["vendas"])
+    message: str = Field(max_length=MAX_MESSAGE, examples=["Oi"])
+    message_id: Optional = Field(default=None, description="A repeat returns the first answer again")
+    wpp_lid: Optional = Field(default=None, description="WhatsApp's LID, or any opaque id of the sender")
+    phone: Optional = Field(default=None, examples=["+5511955550101"])
+    email: Optional = Field(default=None, description="Alone, it vouches for a signed-in web user")
+    name: Optional = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not (self.wpp_lid or self.phone or self.email):
+            raise ValueError("give one of wpp_lid, phone and email")
+        if not self.message.strip():
+            raise ValueError("the message is empty")
+        return self
+
+    @property
+    def id(self) -> str:
+        return self.message_id or uuid.uuid4().hex
+
+    def sender(self, region: str) -> Sender:
+        phone = self.phone and canonical_phone(self.phone, region)
+        if self.phone and not phone:
+            raise Invalid("invalid_phone", f"phone: {self.phone!r} is not a phone number")
+        if self.wpp_lid or phone:
+            return Sender(channel_id=self.wpp_lid, phone=phone, name=self.name)
+        if not (email := canonical_email(self.email or "")):
+            raise Invalid("invalid_email", f"email: {self.email!r} is not an e-mail address")
+        return Sender(email=email, name=self.name)
+
+
+@router.post("/block_streaming")
+async def block_streaming(talk: Talk, config: Uses[Config], talking: Uses[Talking]) -> Answer:
+    """Answer with the finished turn. After 30 seconds it is a 504, and the turn still completes."""
+    sender = talk.sender(config.default_region)
+    return await talking.answer(talk.id_context, sender, talk.message, talk.id)

@@ -1,1 +1,0 @@
-"""The providers' webhook bodies, read into notices."""

@@ -1,0 +1,1 @@
+"""The workflow of one contact in one context, and its parts."""

@@ -1,0 +1,1 @@
+"""The workflows that erase a person and delete expired sessions."""
