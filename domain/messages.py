@@ -93,7 +93,7 @@ class MessageId(BaseModel, frozen=True):
 class Inbound(BaseModel, frozen=True):
     """The `inbound` signal."""
 
-    # The seen-marker's key: a hash of what makes this message unique.
+    # A hash of what makes this message unique, by which a repeat of it is known.
     key: str = Field(min_length=1, max_length=128)
     # `staff` was typed on the business phone, to this sender. `edit` and `revoke` amend `original`.
     # `moved` gives the sender's new number.

@@ -1,4 +1,4 @@
-"""One transaction in the making: sessions, messages, seen-markers and outbox."""
+"""One transaction in the making: sessions, messages, the keys of what it handles, and the outbox."""
 
 from typing import Any
 

@@ -1,9 +1,11 @@
 import asyncio
 import re
 import stat
+from contextlib import suppress
 
 import httpx
 import pytest
+from playwright.async_api import Error as BrowserError
 
 from tests.harness.dev import running_dev
 from tests.harness.stack import new_phone
@@ -154,6 +156,7 @@ async def test_temporals_ui_finds_a_conversation_by_state_and_shows_it_decrypted
     await page.goto(f"{workflows}/{execution['workflowId']}/{execution['runId']}/user-metadata")
 
     async def shows_the_state():
-        return any(["QUALIFYING" in await frame.content() for frame in page.frames[1:]])
+        with suppress(BrowserError):  # The UI replaces its frame as it loads.
+            return any(["QUALIFYING" in await frame.content() for frame in page.frames[1:]])
 
     await eventually(shows_the_state, every=0.3)

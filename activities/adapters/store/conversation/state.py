@@ -17,7 +17,7 @@ JOB: TypeAdapter[Job] = TypeAdapter(Job)
 
 
 def job_key(conversation: ConversationId, job: Job) -> Key:
-    """The job's mark: it is pending for as long as this item exists."""
+    """A job is pending for as long as this item exists."""
     return conversation_key(conversation, f"STATE#OUTBOX#{job.id}")
 
 
@@ -56,7 +56,7 @@ class ConversationStore:
         if gate is None:
             return Delete(key)
         ttl = int((change.at + GATE_LASTS).timestamp())
-        # An expiry has no seen-marker, so this is what keeps it from being announced twice.
+        # An expiry handles no message, so this is what keeps it from being announced twice.
         expect = {} if change.seen else {"has_code": True}
         return Put(
             key, {"data": gate.model_dump_json(), "has_code": bool(gate.expires_at), "ttl": ttl}, expect
