@@ -1,9 +1,10 @@
-"""What the rules know of each language, as data."""
+"""A language is one folder: the words that the rules read, and the phrases that Prosa says."""
 
 from domain.languages.en.words import ENGLISH
+from domain.languages.folding import fold
 from domain.languages.lexicon import Cue, Lexicon
 from domain.languages.pt_br.words import PORTUGUESE
 
-__all__ = ["LEXICONS", "Cue", "Lexicon"]
+__all__ = ["LEXICONS", "Cue", "Lexicon", "fold"]
 
 LEXICONS = {"pt-BR": PORTUGUESE, "en": ENGLISH}

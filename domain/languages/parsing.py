@@ -10,7 +10,7 @@ from itertools import pairwise
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from domain.languages import Cue, Lexicon
+from domain.languages import Cue, Lexicon, fold
 
 # The rules read no further, so a hostile length costs nothing.
 LONGEST = 2000
@@ -19,7 +19,7 @@ SOCIAL = frozenset({Cue.GREETING, Cue.THANKS, Cue.SMALL_TALK, Cue.FILLER, Cue.PL
 _OPENS_A_CLAUSE = frozenset({Cue.BUT, Cue.RATHER, Cue.MY_NAME, Cue.ASKS, Cue.ASKS_PRICE})
 
 # One character for one, so that a position in the folded text is a position in the original.
-_FOLDED = {code: unicodedata.normalize("NFD", chr(code).lower())[0] for code in range(0x250)} | {0x2019: "'"}
+_FOLDED = {code: fold(chr(code))[0] for code in (*range(0x80), *range(0xC0, 0x250))} | {0x2019: "'"}
 _TOKEN = re.compile(
     r"[\w.+%'-]{1,64}@[\w.@-]*\w|(?:https?://|www\.)\S*[\w/]|[0-9]+(?:[.,/:-][0-9]+)*"
     r"|[^\W0-9_]+(?:'[a-z]+)?|[\u2600-\u27bf\U0001f400-\U0001faff]"
@@ -28,10 +28,6 @@ _BREAK = re.compile(r"[,;!?\n]|\.\s|\.\.|…")
 _LAUGH = re.compile(r"k{3,}|(?:rs)+|(?:ha|he|hua){2,}h?")
 _STRETCH = re.compile(r"([a-z])\1{2,}|([a-z])\2$")
 _MASH = re.compile(r"asd|sdf|dfg|fgh|ghj|hjk|jkl|qwe|zxc|xcv|([a-z])\1{3}")
-
-
-def fold(text: str) -> str:
-    return text.translate(_FOLDED)
 
 
 @dataclass(slots=True, eq=False)
@@ -71,7 +67,7 @@ class ParsedText:
         self.lexicon = lexicon
         self.clipped = len(text) > LONGEST
         self.text = unicodedata.normalize("NFC", text[:LONGEST]).strip()
-        self.folded = fold(self.text)
+        self.folded = self.text.translate(_FOLDED)
         self.clauses = [
             clause for words, asked in self._stretches() for clause in _clauses(words, asked, lexicon)
         ]

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.dialogue.policy.decide import parse_value
+from domain.fields.values import parse_value
 from domain.playbook.model import Field
 from tests.dialogue.talk import NOW, SOLAR, VET
 

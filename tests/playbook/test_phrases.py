@@ -1,8 +1,5 @@
-from importlib import import_module
-from pkgutil import iter_modules
-
-from domain import phrases
-from domain.phrases import PHRASES, placeholders
+from domain.languages import LEXICONS
+from domain.phrases import PHRASES, placeholders, tables
 from domain.playbook.model import Playbook
 
 
@@ -12,8 +9,8 @@ def test_every_phrase_has_both_languages_with_the_same_placeholders():
 
 
 def test_no_table_hides_a_phrase_of_another():
-    tables = [import_module(f"domain.phrases.{module.name}") for module in iter_modules(phrases.__path__)]
-    assert sorted(key for table in tables for key in table.PHRASES) == sorted(PHRASES)
+    for language in LEXICONS:
+        assert sorted(key for table in tables(language) for key in table) == sorted(PHRASES)
 
 
 def test_an_override_wins_and_values_stay_text():

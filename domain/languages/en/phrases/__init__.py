@@ -1,0 +1,1 @@
+"""What Prosa says in English. Each module holds one feature's `PHRASES`."""

@@ -1,0 +1,1 @@
+"""What Prosa says in Portuguese. Each module holds one feature's `PHRASES`."""

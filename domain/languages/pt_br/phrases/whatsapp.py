@@ -1,0 +1,5 @@
+"""What only WhatsApp shows."""
+
+PHRASES = {
+    "list_button": "Ver opções",
+}
