@@ -6,7 +6,7 @@ from temporalio import activity
 
 from activities.services.privacy.erasure import Eraser
 from activities.services.privacy.retention import Expiry
-from domain.privacy.erasure import ErasureRequest, Traces
+from domain.privacy.erasure import ErasurePlan, ErasureRequest
 
 
 @dataclass
@@ -15,16 +15,16 @@ class PrivacyActivities:
     expiry: Expiry
 
     @activity.defn(name="cut_off")
-    async def cut_off(self, request: ErasureRequest) -> Traces:
+    async def cut_off(self, request: ErasureRequest) -> ErasurePlan:
         return await self.eraser.cut_off(request)
 
     @activity.defn(name="sweep")
-    async def sweep(self, traces: Traces) -> bool:
-        return await self.eraser.sweep(traces)
+    async def sweep(self, plan: ErasurePlan) -> bool:
+        return await self.eraser.sweep(plan)
 
     @activity.defn(name="delete_histories")
-    async def delete_histories(self, traces: Traces) -> bool:
-        return await self.eraser.delete_histories(traces)
+    async def delete_histories(self, plan: ErasurePlan) -> bool:
+        return await self.eraser.delete_histories(plan)
 
     @activity.defn(name="expire_sessions")
     async def expire_sessions(self) -> float | None:

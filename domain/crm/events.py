@@ -121,7 +121,7 @@ class QueuedEvent(BaseModel):
     """An event that the CRM has yet to take."""
 
     conversation: ConversationId
-    # Postings sort by this, in the order of their commits.
+    # Events sort by this, in the order of their commits.
     place: str
     event: Envelope
     queued_at: AwareDatetime

@@ -1,6 +1,6 @@
 """What an erasure's workflow and its activities hand to each other: random ids, and nothing personal."""
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, BaseModel, Field
 
 from domain.session import ConversationId
 
@@ -11,7 +11,7 @@ class ErasureRequest(BaseModel):
     contacts: list[str] = []
 
 
-class Trace(BaseModel):
+class ContactData(BaseModel):
     """What one contact holds of the person."""
 
     contact: str
@@ -26,8 +26,8 @@ class Trace(BaseModel):
         return [str(ConversationId(context=context, contact=self.contact)) for context in self.contexts]
 
 
-class Traces(BaseModel):
+class ErasurePlan(BaseModel, validate_by_name=True, serialize_by_alias=True):
     request: ErasureRequest
-    traces: list[Trace]
+    contacts: list[ContactData] = Field(alias="traces")
     # A shared contact's runs that started later hold nothing of the person.
     swept_at: AwareDatetime | None = None

@@ -41,8 +41,8 @@ async def list_undelivered(
     _: Admin, crm_events: Uses[CrmEvents], cursor: Cursor = None, limit: Limit = 100
 ) -> Page[UndeliveredView]:
     """Events whose last attempt failed, newest first."""
-    postings, next = await crm_events.undelivered(limit, cursor)
-    return Page(items=list(map(UndeliveredView.of, postings)), next=next)
+    events, next = await crm_events.undelivered(limit, cursor)
+    return Page(items=list(map(UndeliveredView.of, events)), next=next)
 
 
 @router.post("/resend", status_code=202)

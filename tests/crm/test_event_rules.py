@@ -36,12 +36,12 @@ def test_what_prosa_delivers_itself_is_not_handed_to_a_gateway(channel):
 
 def test_an_event_is_tried_for_three_days_and_for_three_more_once_sent_again():
     patience, now = timedelta(seconds=Config().events_retry_seconds), NOW
-    posting = next(queued_events(CONVERSATION, opening(), now))
-    while (posting := posting.missed("down", now, patience)).status == "retrying":
-        now += timedelta(seconds=posting.wait(now))
+    queued = next(queued_events(CONVERSATION, opening(), now))
+    while (queued := queued.missed("down", now, patience)).status == "retrying":
+        now += timedelta(seconds=queued.wait(now))
     assert timedelta(days=3) <= now - NOW <= timedelta(days=3, seconds=LONGEST_WAIT)
-    assert posting.attempts < 200
-    assert posting.queued_again(now).missed("down", now + timedelta(days=2), patience).status == "retrying"
+    assert queued.attempts < 200
+    assert queued.queued_again(now).missed("down", now + timedelta(days=2), patience).status == "retrying"
 
 
 @pytest.mark.parametrize(

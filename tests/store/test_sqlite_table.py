@@ -11,7 +11,7 @@ from domain.errors import Unavailable
 COUNT_THEN_DIE = """
 import asyncio, os, sys
 from activities.adapters.store.backends import open_table, prepare
-from activities.adapters.store.table import Key, Update
+from activities.adapters.table.port import Key, Update
 
 async def main():
     table = open_table(sys.argv[1])

@@ -10,7 +10,7 @@ from temporalio import workflow
 from temporalio.exceptions import ActivityError
 
 from activities.privacy import PrivacyActivities as Activities
-from domain.privacy.erasure import ErasureRequest, Traces
+from domain.privacy.erasure import ErasurePlan, ErasureRequest
 from workflows.running import UNTIL_IT_WORKS, Argument, Result
 
 # The request that starts this ends access itself, and then says to proceed, unless it crashed.
@@ -29,27 +29,27 @@ class Erasure:
     async def run(self, request: ErasureRequest) -> None:
         with suppress(asyncio.TimeoutError):
             await workflow.wait_condition(lambda: self._may_proceed, timeout=CALLER_WAIT)
-        found = await _do(Activities.cut_off, request, "End access")
-        await _until(Activities.sweep, found, "Empty the store")
-        found.swept_at = workflow.now()
+        plan = await _do(Activities.cut_off, request, "End access")
+        await _until(Activities.sweep, plan, "Empty the store")
+        plan.swept_at = workflow.now()
         await asyncio.gather(
-            _until(Activities.delete_histories, found, "Delete Temporal's histories"), _sweep_again(found)
+            _until(Activities.delete_histories, plan, "Delete Temporal's histories"), _sweep_again(plan)
         )
-        await _until(Activities.delete_histories, found, "See that no history is left")
+        await _until(Activities.delete_histories, plan, "See that no history is left")
 
     @workflow.signal
     def proceed(self) -> None:
         self._may_proceed = True
 
 
-async def _sweep_again(found: Traces) -> None:
+async def _sweep_again(plan: ErasurePlan) -> None:
     await workflow.sleep(STRAGGLERS, summary="Wait for stragglers")
-    await _until(Activities.sweep, found, "Empty the store again")
+    await _until(Activities.sweep, plan, "Empty the store again")
 
 
-async def _until(activity: Callable[[Any, Traces], Awaitable[bool]], found: Traces, summary: str) -> None:
+async def _until(step: Callable[[Any, ErasurePlan], Awaitable[bool]], plan: ErasurePlan, name: str) -> None:
     pause = 0.2
-    while not await _do(activity, found, summary):
+    while not await _do(step, plan, name):
         await workflow.sleep(pause)
         pause = min(pause * 1.5, LONGEST_PAUSE)
 

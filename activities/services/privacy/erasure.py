@@ -30,7 +30,7 @@ from domain.addresses import canonical_email
 from domain.conversation.change import Change
 from domain.conversation.commands import SYSTEM, Command
 from domain.errors import NotFound, Unavailable
-from domain.privacy.erasure import ErasureRequest, Trace, Traces
+from domain.privacy.erasure import ContactData, ErasurePlan, ErasureRequest
 from domain.session import ConversationId, Session
 from domain.states import CloseReason
 from domain.team.search import term_for
@@ -73,11 +73,11 @@ class Eraser:
 
     async def erase_contact(self, address: Address) -> None:
         """Whoever wrote from this address, apart from what they said as a user of the directory."""
-        traces = [await self._trace(contact, None) for contact in await self._contacts_at([address])]
-        contacts = [trace.contact for trace in traces if not trace.shared]
+        found = [await self._data_of(contact, None) for contact in await self._contacts_at([address])]
+        contacts = [data.contact for data in found if not data.shared]
         request = ErasureRequest(id=uuid.uuid4().hex, contacts=contacts) if contacts else None
         if not await self._erase(list(address), request):
-            advice = " Erase a user of the directory with /delete_user." if traces else ""
+            advice = " Erase a user of the directory with /delete_user." if found else ""
             raise NotFound("no_contact", f"No public contact has this address.{advice}")
 
     async def _contacts_at(self, addresses: list[Address]) -> set[str]:
@@ -129,61 +129,61 @@ class Eraser:
                     start_signal=signal,
                 )
 
-    async def cut_off(self, request: ErasureRequest) -> Traces:
-        """End access. The traces are read last, when no commit can add to them."""
+    async def cut_off(self, request: ErasureRequest) -> ErasurePlan:
+        """End access. What each contact holds is read last, when no commit can add to it."""
         contacts = set(request.contacts)
         if request.user:
             if user := await self.users.get(request.user):
                 await self.directory.remove_user(user.profile.email)
             contacts.update(await self.contacts.of_user(request.user))
-        traces = []
+        found = []
         for contact in await self.lookup.with_merged(contacts):
-            trace = await self._trace(contact, request.user)
-            if not trace.shared:
+            data = await self._data_of(contact, request.user)
+            if not data.shared:
                 # The aliases go first, so that a new message makes a new contact and never meets the
                 # tombstone.
                 await self.deletion.drop_aliases(contact)
                 await self.deletion.tombstone(contact, datetime.now(UTC))
-                traces.append(await self._trace(contact, request.user))
+                found.append(await self._data_of(contact, request.user))
             elif request.user:
-                traces.append(trace)
-        return Traces(request=request, traces=traces)
+                found.append(data)
+        return ErasurePlan(request=request, contacts=found)
 
-    async def _trace(self, contact: str, user: str | None) -> Trace:
+    async def _data_of(self, contact: str, user: str | None) -> ContactData:
         in_contexts = await self.contacts.contexts(contact)
         sessions = await self.lookup.sessions_of(contact, in_contexts)
         users = {session.user for session in sessions} | await self.lookup.paired_users(contact)
         # A user who is being erased too, perhaps by another workflow, keeps nothing.
         others = [other for other in users - {user} if other and await self.users.get(other)]
         theirs = [session.id for session in sessions if not others or session.user == user]
-        return Trace(contact=contact, contexts=in_contexts, sessions=theirs, shared=bool(others))
+        return ContactData(contact=contact, contexts=in_contexts, sessions=theirs, shared=bool(others))
 
-    async def sweep(self, found: Traces) -> bool:
+    async def sweep(self, plan: ErasurePlan) -> bool:
         """Empty the store and the media store. False while a shared contact has yet to close a session."""
-        for trace in found.traces:
-            if trace.shared and not await self._has_let_go(trace, found.request.user):
+        for data in plan.contacts:
+            if data.shared and not await self._has_let_go(data, plan.request.user):
                 return False
-            for start in range(0, len(trace.sessions), SESSIONS_AT_ONCE):
-                ids = trace.sessions[start : start + SESSIONS_AT_ONCE]
+            for start in range(0, len(data.sessions), SESSIONS_AT_ONCE):
+                ids = data.sessions[start : start + SESSIONS_AT_ONCE]
                 await asyncio.gather(*(self._erase_session(id) for id in ids))
-            for thread in trace.gates:
+            for thread in data.gates:
                 await self.empty_thread(thread)
-            if trace.shared:
-                others = await self.lookup.sessions_of(trace.contact, trace.contexts)
-                await self.deletion.drop_all_but(trace.contact, [session.id for session in others])
+            if data.shared:
+                others = await self.lookup.sessions_of(data.contact, data.contexts)
+                await self.deletion.drop_all_but(data.contact, [session.id for session in others])
             else:
-                await self.media.erase(trace.contact)
-                await self.deletion.drop_aliases(trace.contact)
-                await self.deletion.drop(await self.deletion.of_contact(trace.contact))
-        if found.request.user:
-            await self.deletion.drop_user_links(found.request.user)
-        await self.erasures.finish(found.request)
+                await self.media.erase(data.contact)
+                await self.deletion.drop_aliases(data.contact)
+                await self.deletion.drop(await self.deletion.of_contact(data.contact))
+        if plan.request.user:
+            await self.deletion.drop_user_links(plan.request.user)
+        await self.erasures.finish(plan.request)
         await scrub(self.config.store_url)
         return True
 
-    async def _has_let_go(self, trace: Trace, user: str | None) -> bool:
+    async def _has_let_go(self, data: ContactData, user: str | None) -> bool:
         """A shared contact has no tombstone, so its workflow is still the one writer of an open session."""
-        sessions = await self.lookup.sessions_of(trace.contact, trace.contexts)
+        sessions = await self.lookup.sessions_of(data.contact, data.contexts)
         still_open = [session for session in sessions if session.is_open and session.user == user]
         for session in still_open:
             close = Command(
@@ -213,18 +213,18 @@ class Eraser:
         async for path in self.deletion.drain(thread):
             await self.media.erase(path)
 
-    async def delete_histories(self, found: Traces) -> bool:
+    async def delete_histories(self, plan: ErasurePlan) -> bool:
         """Whether Temporal lists no run of the person's any more."""
-        # A first message that was never committed has left a run, but no trace in the store.
+        # A first message that was never committed has left a run, but nothing in the store.
         known = {playbook.id for playbook in await self.contexts.all_playbooks()}
         is_clean = True
-        for trace in found.traces:
-            own = [ConversationId(context=id, contact=trace.contact) for id in known.union(trace.contexts)]
-            listed = await delete_runs(self.temporal, own, before=found.swept_at if trace.shared else None)
+        for data in plan.contacts:
+            own = [ConversationId(context=id, contact=data.contact) for id in known.union(data.contexts)]
+            listed = await delete_runs(self.temporal, own, before=plan.swept_at if data.shared else None)
             is_clean = is_clean and not listed
             # Another user's run may hold their unanswered messages, so it is deleted once it has handed them
             # on.
             for conversation in own:
-                if trace.shared and str(conversation) in listed:
+                if data.shared and str(conversation) in listed:
                     await self.conversations.tell(conversation, Command(kind="renew", operator=SYSTEM))
         return is_clean
