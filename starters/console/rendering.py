@@ -1,6 +1,5 @@
 """Templates, in the reader's language, theme and time zone. They are written in English and translated."""
 
-import json
 import re
 import zlib
 from contextlib import suppress
@@ -15,11 +14,12 @@ import phonenumbers
 from babel import dates, numbers
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from domain.phrases import PHRASES
 from domain.playbook.model import Language
+from starters.translation import locale_of, translated_templates
 
 FOLDER = Path(__file__).parent
 HEADERS = {
@@ -61,7 +61,7 @@ class Viewer:
 
     @property
     def locale(self) -> str:
-        return self.language.replace("-", "_")
+        return locale_of(self.language)
 
     def date_of(self, at: datetime) -> date:
         return at.astimezone(self.zone).date()
@@ -124,22 +124,7 @@ def _bold(text: str) -> Markup:
 
 @cache
 def templates(language: Language) -> Environment:
-    words: dict[str, str] = {} if language == "en" else json.loads((FOLDER / "pt-BR.json").read_bytes())
-    environment = Environment(
-        loader=FileSystemLoader(FOLDER / "templates"),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-
-    def translate(text: str, **values: object) -> str:
-        # A macro's result is already escaped, and the whole sentence is about to be.
-        plain = {name: it.unescape() if isinstance(it, Markup) else it for name, it in values.items()}
-        return words.get(text, text).format(**plain)
-
-    environment.globals["_"] = translate
+    environment = translated_templates(FOLDER, language)
     environment.filters |= {
         "duration": duration,
         "phone": _phone,

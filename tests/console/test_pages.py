@@ -1,14 +1,12 @@
 import csv
 import io
-import json
 import re
 
 import pytest
-from jinja2.ext import extract_from_ast
 
-from domain.phrases import placeholders
 from domain.states import SessionState
-from starters.console.rendering import FOLDER, duration, templates
+from starters.console.rendering import FOLDER, duration
+from tests.console.catalogues import assert_all_is_translated
 from tests.console.office import Visitor, new_operator
 from tests.conversation.shop import TO, Customer
 from tests.harness.pairing import Person, new_lid
@@ -17,12 +15,7 @@ from tests.harness.waiting import eventually
 
 
 def test_every_sentence_has_its_portuguese_and_no_other_is_kept():
-    english = templates("en")
-    trees = (english.parse(english.loader.get_source(english, name)[0]) for name in english.list_templates())
-    found = (text for tree in trees for _, _, text in extract_from_ast(tree, ["_"]))
-    portuguese = json.loads((FOLDER / "pt-BR.json").read_bytes())
-    assert {text if isinstance(text, str) else text[0] for text in found} == portuguese.keys()
-    assert all(placeholders(source) == placeholders(text) for source, text in portuguese.items())
+    assert_all_is_translated(FOLDER)
 
 
 def test_a_duration_has_at_most_two_neighbouring_units():
