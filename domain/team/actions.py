@@ -1,5 +1,7 @@
 """What each command does to a session, and who may give it."""
 
+from collections.abc import Callable
+
 from domain.conversation.change import Change
 from domain.conversation.commands import PHONE, Command, Outcome
 from domain.errors import Conflict, Forbidden
@@ -8,7 +10,7 @@ from domain.session import Session
 from domain.states import CloseReason, HandoffReason, SessionState
 
 
-def apply_command(change: Change, stored: Session, command: Command) -> None:
+def apply_command(change: Change, stored: Session, command: Command, new_id: Callable[[], str] = str) -> None:
     """Fill `change` with the command's effect, or raise the reason for refusing it."""
     _check(change, stored, command)
     session = change.revise(stored)

@@ -1,4 +1,4 @@
-"""Operators, and whoever else is calling the operating routes."""
+"""Operators, and whoever else is calling their routes."""
 
 from typing import Literal
 

@@ -13,7 +13,7 @@ from domain.playbook.model import Playbook
 from starters.http.auth import Reader
 from starters.http.injection import Uses
 
-router = APIRouter(prefix="/api", tags=["Operating"])
+router = APIRouter(prefix="/api", tags=["Reports"])
 
 Days = Annotated[int, Query(ge=1, le=366, description="Today and the days before it, in UTC")]
 

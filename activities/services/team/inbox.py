@@ -6,29 +6,21 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from activities.adapters.store.access.users import Users
-from activities.adapters.store.contacts import Contacts
-from activities.adapters.store.conversation.sessions import Listing, Sessions, Stage, stage_of
+from activities.adapters.store.conversation.sessions import Sessions, Stage
 from activities.adapters.store.conversation.transcripts import Transcripts
 from activities.adapters.store.reports.counters import Counters
-from activities.services.access.directory import Directory
 from activities.services.playbook.contexts import Contexts
 from activities.services.team.accounts import Accounts
-from activities.services.team.sessions import SessionReader
+from activities.services.team.sessions import EARLIER_SESSIONS, SessionReader
 from domain.conversation.commands import AuditEntry
 from domain.messages import Message
 from domain.playbook.model import Playbook
-from domain.session import ConversationId, Session
+from domain.session import Session
 from domain.states import AGENTS, HandoffReason, SessionState
 from domain.team.notifications import labelled_fields
 from domain.team.operators import Operator
-from domain.team.search import term_for
 
 Tab = Literal["waiting", "mine", "others", "bot", "closed"]
-
-MOST_OWNED = 500
-MOST_MATCHES = 200
-EARLIER_SESSIONS = 10
 
 
 @dataclass(frozen=True)
@@ -83,7 +75,7 @@ class SessionDetails(InboxRow):
 class Inbox:
     """One operator's, as of one request."""
 
-    source: "Inboxes"
+    reader: SessionReader
     operator: Operator
     playbooks: dict[str, Playbook]
     live: dict[str, Counter[str]]
@@ -111,32 +103,11 @@ class Inbox:
         return entries[:limit], len(entries) > limit
 
     async def search(self, query: str, context: str | None, limit: int) -> tuple[list[InboxRow], bool]:
-        """By the start of a name, surname or address, or by a phone. Open sessions come first."""
-        term = term_for(query.strip())
-        sessions = (await self.source.sessions.matching(term, limit=MOST_MATCHES))[0] if term[1:] else []
-        sessions += await self._of_user(query)
-        contexts = self._contexts(context)
-        found = {each.id: each for each in sessions if each.conversation.context in contexts}
-        sessions = sorted(found.values(), key=lambda each: (each.is_open, each.updated_at), reverse=True)
-        return await self.source.rows(self.playbooks, sessions[:limit]), len(sessions) > limit
+        sessions = await self.reader.search(self.operator, query, self._contexts(context))
+        return self._rows(sessions[:limit]), len(sessions) > limit
 
     async def newest_handoffs(self) -> list[InboxRow]:
         return await self._at_stage("waiting", None, 3, descending=True)
-
-    async def _of_user(self, email: str) -> list[Session]:
-        """A paired sender's messages need not carry the address that the directory knows them by."""
-        user = await self.source.directory.find_user(email)
-        if not user:
-            return []
-        listings: list[Listing] = [
-            await self.source.sessions.of_conversation(
-                ConversationId(context=playbook.id, contact=contact), limit=EARLIER_SESSIONS, descending=True
-            )
-            for contact in await self.source.contacts.of_user(user.id)
-            for playbook in self.playbooks.values()
-            if playbook.is_private
-        ]
-        return [session for listing, _ in listings for session in listing if session.user == user.id]
 
     def _contexts(self, context: str | None) -> list[str]:
         return [id for id in self.playbooks if context in (None, id)]
@@ -147,55 +118,34 @@ class Inbox:
     async def _at_stage(
         self, stage: Stage, context: str | None, limit: int, descending: bool
     ) -> list[InboxRow]:
-        listings: list[Listing] = await asyncio.gather(
-            *(
-                self.source.sessions.at_stage(id, stage, limit=min(limit, 1000), descending=descending)
-                for id in self._contexts(context)
-                if stage == "closed" or self.live[id].total()
-            )
-        )
-        sessions = [session for listing, _ in listings for session in listing]
-        sessions.sort(key=lambda session: stage_of(session)[1], reverse=descending)
-        return await self.source.rows(self.playbooks, sessions[:limit])
+        contexts = [id for id in self._contexts(context) if stage == "closed" or self.live[id].total()]
+        return self._rows(await self.reader.at_stage(self.operator, contexts, stage, limit, descending))
+
+    def _rows(self, sessions: list[Session]) -> list[InboxRow]:
+        return [InboxRow(each, self.playbooks[each.conversation.context]) for each in sessions]
 
 
 @dataclass
 class Inboxes:
     accounts: Accounts
     contexts: Contexts
-    contacts: Contacts
     counters: Counters
-    directory: Directory
     reader: SessionReader
     sessions: Sessions
     transcripts: Transcripts
-    users: Users
 
     async def inbox_of(self, operator: Operator) -> Inbox:
-        playbooks, (owned, _) = await asyncio.gather(
-            self.reader.playbooks(operator), self.sessions.owned_by(operator.name, limit=MOST_OWNED)
-        )
+        playbooks, owned = await asyncio.gather(self.reader.playbooks(operator), self.reader.owned(operator))
         live = await asyncio.gather(*map(self.counters.live, playbooks))
         owned.sort(key=_urgency)
-        entries = await self.rows(playbooks, owned)
-        return Inbox(self, operator, playbooks, dict(zip(playbooks, live, strict=True)), entries)
-
-    async def identified(self, sessions: list[Session]) -> list[Session]:
-        """Copies to show the team, in which a directory user goes by their name and address there."""
-        users = await asyncio.gather(*map(self.users.get, {each.user for each in sessions if each.user}))
-        profiles = {user.id: user.profile for user in users if user}
-
-        def shown(session: Session) -> Session:
-            if not (profile := profiles.get(session.user or "")):
-                return session
-            facts = {"name": profile.name or session.sender.name, "email": profile.email}
-            return session.model_copy(update={"sender": session.sender.model_copy(update=facts)})
-
-        return list(map(shown, sessions))
+        rows = [
+            InboxRow(each, playbooks[id]) for each in owned if (id := each.conversation.context) in playbooks
+        ]
+        return Inbox(self.reader, operator, playbooks, dict(zip(playbooks, live, strict=True)), rows)
 
     async def details_of(self, session: Session, messages: int) -> SessionDetails:
         """With the latest `messages` of its transcript."""
-        [session] = await self.identified([session])
+        [session] = await self.reader.identified([session])
         playbook, transcript, audit, (sessions, _), accounts = await asyncio.gather(
             self.contexts.playbook_of(session.conversation),
             self._latest(session, messages),
@@ -222,13 +172,6 @@ class Inboxes:
             more, cursor = await self.transcripts.of(session.id, after=after, limit=1000, cursor=cursor)
             messages += more
         return messages
-
-    async def rows(self, playbooks: dict[str, Playbook], sessions: list[Session]) -> list[InboxRow]:
-        """Only those in the given contexts."""
-        visible = [session for session in sessions if session.conversation.context in playbooks]
-        return [
-            InboxRow(each, playbooks[each.conversation.context]) for each in await self.identified(visible)
-        ]
 
 
 def _urgency(session: Session) -> tuple[int, float]:

@@ -8,7 +8,7 @@ from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.team.accounts import AccountStore
 from activities.config import Config
 from activities.services.playbook.contexts import Contexts
-from activities.services.team.inbox import Inboxes
+from activities.services.team.sessions import SessionReader
 from domain.conversation.jobs import Notify
 from domain.session import ConversationId
 from domain.team.notifications import audience, is_current, notification_mail
@@ -19,8 +19,8 @@ class Notifications:
     account_store: AccountStore
     contexts: Contexts
     config: Config
-    inboxes: Inboxes
     mailer: Mailer
+    reader: SessionReader
     sessions: Sessions
 
     async def notify(self, conversation: ConversationId, job: Notify) -> None:
@@ -31,7 +31,7 @@ class Notifications:
         name = session.owner or session.previous_owner
         owner = await self.account_store.get(name) if name else None
         if to := audience(playbook, job, owner.email if owner and owner.can_answer(playbook.id) else None):
-            [session] = await self.inboxes.identified([session])
+            [session] = await self.reader.identified([session])
             link = f"{self.config.public_url.rstrip('/')}/console/sessions/{session.id}"
             await self.mailer.send(
                 Mail(to, *notification_mail(playbook, session, job, link, datetime.now(UTC)))

@@ -80,7 +80,7 @@ async def remove_operator(name: str, admin: Admin, accounts: Uses[Accounts]) -> 
     await accounts.remove(admin, name)
 
 
-@router.post("/api/me/password", status_code=204, tags=["Operating"])
+@router.post("/api/me/password", status_code=204, tags=["Team"])
 async def change_own_password(body: NewPassword, operator: Person, sign_in: Uses[SignIn]) -> None:
     """It ends every sign-in of the caller."""
     await sign_in.change_password(operator, body.current, body.new)

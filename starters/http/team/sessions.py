@@ -1,4 +1,4 @@
-"""The operating routes."""
+"""Reading sessions, and acting on them."""
 
 from typing import Annotated, Self
 
@@ -17,7 +17,7 @@ from starters.http.conversation.views import MessageView, SessionView
 from starters.http.injection import Uses
 from starters.http.paging import Cursor, Limit, Page
 
-router = APIRouter(prefix="/api", tags=["Operating"])
+router = APIRouter(prefix="/api", tags=["Team"])
 
 Short = Annotated[str, Field(min_length=1, max_length=200)]
 

@@ -91,7 +91,7 @@ class Sessions:
         return [session for session in sessions if session.state is state], cursor
 
     async def at_stage(self, context: str, stage: Stage, **paging: Any) -> Listing:
-        """By the time that they came onto the shelf, which `between` may bound with two `stamp`s."""
+        """By the time that they reached the stage, which `between` may bound with two `stamp`s."""
         sessions, cursor = await self._list(f"SHELF#{context}#{stage}", index="GSI2", **paging)
         return [session for session in sessions if stage_of(session)[0] == stage], cursor
 
