@@ -1,8 +1,8 @@
 """The terms by which an operator finds a person's sessions. A query matches the terms that start with it."""
 
 import re
-import unicodedata
 
+from domain.languages import fold
 from domain.playbook.model import Playbook
 from domain.session import Session
 
@@ -13,8 +13,7 @@ def term_for(text: str) -> str:
     """A phone is its last eight digits, which no way of writing it changes; all else is folded."""
     if re.fullmatch(r"[\d\s()+.-]+", text):
         return re.sub(r"\D", "", text)[-8:]
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text[:100]) if not unicodedata.combining(c))
-    return " ".join(plain.casefold().split())[:100]
+    return " ".join(fold(text[:100]).split())[:100]
 
 
 def new_terms(playbook: Playbook, session: Session) -> list[str]:
