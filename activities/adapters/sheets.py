@@ -1,0 +1,144 @@
+"""The one reader of spreadsheets: CSV and XLSX, as people save them."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from statistics import multimode
+from zipfile import ZipFile
+
+from domain.errors import Invalid, TooLarge
+
+MAX_FILE_BYTES = 50 << 20
+MAX_UNPACKED_BYTES = 500 << 20
+MAX_ROWS = 500_000
+MAX_COLUMNS = 1000
+HEADER_WITHIN_ROWS = 50
+
+IsHeader = Callable[[list[str]], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    # Its number, as a spreadsheet shows it.
+    line: int
+    # Text, or a workbook's number, boolean, datetime or time. An empty cell is None.
+    cells: list[object]
+
+    @property
+    def texts(self) -> list[str]:
+        return ["" if cell is None else " ".join(str(cell).split()) for cell in self.cells]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    # What stands above the header.
+    title: str
+    header: list[str]
+    # Without empty rows or repeated headers. Each has a cell for every column, and more if one is filled.
+    rows: list[Row]
+    is_csv: bool
+
+
+def read_sheets(path: Path, *, only: str | None = None, is_header: IsHeader | None = None) -> list[Sheet]:
+    try:
+        with path.open("rb") as file:
+            return parse_sheets(file.read(MAX_FILE_BYTES + 1), path.name, only=only, is_header=is_header)
+    except OSError as error:
+        raise Invalid("unreadable_file", f"Cannot read {path}: {error.strerror}.") from None
+
+
+def parse_sheets(
+    data: bytes, name: str, *, only: str | None = None, is_header: IsHeader | None = None
+) -> list[Sheet]:
+    """The visible sheets that have a header, or the one named `only`. A CSV is one, named after its file."""
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLarge("file_too_large", f"{name} is over {MAX_FILE_BYTES >> 20} MB. Split it.")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Invalid("unreadable_file", f"{name} is an old XLS or has a password. Save it as plain XLSX.")
+    is_csv = not data.startswith(b"PK\3\4")
+    grids = {Path(name).stem: _csv_rows(data, is_header)} if is_csv else _workbook_rows(data, only)
+    return [sheet for title, rows in grids.items() for sheet in _sheet(title, rows, is_csv, is_header)]
+
+
+def _sheet(name: str, rows: list[Row], is_csv: bool, is_header: IsHeader | None) -> Iterator[Sheet]:
+    top = [row.texts for row in rows[:HEADER_WITHIN_ROWS]]
+    width = max(multimode(map(len, top)), default=0)
+    # A title or a note is narrower than the table below it, or fills few of its cells.
+    fits = is_header or (lambda texts: len(texts) >= width and 2 * sum(map(bool, texts)) > width)
+    if (at := next((at for at, texts in enumerate(top) if fits(texts)), None)) is not None:
+        title = " ".join(text for texts in top[:at] for text in texts if text)
+        body = [row for row in rows[at + 1 :] if row.cells != rows[at].cells]
+        for row in body:
+            row.cells.extend([None] * (len(top[at]) - len(row.cells)))
+        yield Sheet(name, title, top[at], body, is_csv)
+
+
+def _csv_rows(data: bytes, is_header: IsHeader | None) -> list[Row]:
+    from bs4 import UnicodeDammit
+
+    # A byte-order mark comes first, which is how Excel marks UTF-16. Its plain "CSV" is Windows-1252.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+    def fit(delimiter: str) -> tuple[bool, int]:
+        lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        top = [row.texts for row in _rows(islice(lines, HEADER_WITHIN_ROWS))]
+        # "1,50" alone on its line is one number.
+        split = sum(len(texts) > 1 and not "".join(texts).isdigit() for texts in top)
+        return (any(map(is_header, top)), 0) if is_header else (False, split)
+
+    lines = io.StringIO(text, newline="")
+    try:
+        # Strictly, since a quote that never closes would swallow the rows after it.
+        return _rows(csv.reader(lines, delimiter=max(";\t,|", key=fit), skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        line = len(text[: lines.tell()].splitlines()) or 1
+        raise Invalid("bad_csv", f"The CSV breaks by line {line}: {error}. Check its quotes.") from None
+
+
+def _workbook_rows(data: bytes, only: str | None) -> dict[str, list[Row]]:
+    from openpyxl import load_workbook
+
+    grids = {}
+    try:
+        if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
+            raise TooLarge("file_too_large", f"It unpacks to over {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
+        for each in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+            if each.title == only or (only is None and each.sheet_state == "visible"):
+                # Some programs record a size smaller than the sheet's, and rows would go unread.
+                each.reset_dimensions()
+                grids[each.title] = _rows(each.iter_rows(values_only=True))
+    except TooLarge:
+        raise
+    except Exception:
+        # openpyxl lets through whatever zip, zlib, XML or its own code raises on a damaged file.
+        raise Invalid("unreadable_file", "The file is not a whole XLSX workbook. Save it again.") from None
+    if only and not grids:
+        raise Invalid("no_sheet", f"The workbook has no sheet named '{only}'.")
+    return grids
+
+
+def _rows(lines: Iterable[Sequence[object]]) -> list[Row]:
+    rows = []
+    for line, values in enumerate(lines, 1):
+        cells = list(map(_cell, values))
+        while cells and cells[-1] is None:
+            cells.pop()
+        if cells and (line > MAX_ROWS or len(cells) > MAX_COLUMNS):
+            raise TooLarge("too_many_rows", f"A sheet may have {MAX_ROWS:,} rows of {MAX_COLUMNS:,} cells.")
+        if cells:
+            rows.append(Row(line, cells))
+    return rows
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        # Fixed-width exports pad with NULs, and a refused cell is quoted on a terminal.
+        return re.sub(r"[\x00-\x09\x0b-\x1f\x7f]+", " ", unicodedata.normalize("NFC", value)).strip() or None
+    # A spreadsheet keeps a phone that was typed without punctuation as a number.
+    return int(value) if isinstance(value, float) and value.is_integer() else value
