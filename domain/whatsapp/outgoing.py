@@ -1,10 +1,10 @@
-"""The stored mark of a message on its way out: how far each of its parts got."""
+"""A message on its way out: how far each of its parts got."""
 
 import re
 from datetime import datetime, timedelta
 from typing import NamedTuple, Self
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, BaseModel, Field
 
 from domain.conversation.jobs import Send
 from domain.messages import Delivery, Message, MessageId
@@ -44,10 +44,10 @@ class PartState(BaseModel):
     refused: list[int] = []
 
 
-class OutgoingMessage(BaseModel):
+class OutgoingMessage(BaseModel, validate_by_name=True, serialize_by_alias=True):
     conversation: ConversationId
     job: Send
-    legs: list[PartState]
+    parts: list[PartState] = Field(alias="legs")
     # The end of a back-off, or of the wait for word about a send whose answer was lost.
     not_before: AwareDatetime | None = None
     error: str | None = None
@@ -57,7 +57,7 @@ class OutgoingMessage(BaseModel):
     @property
     def next_part(self) -> int | None:
         """None when nothing is left to send. What follows a part that failed would make no sense."""
-        for position, part_state in enumerate(self.legs):
+        for position, part_state in enumerate(self.parts):
             if part_state.delivery in (Delivery.FAILED, Delivery.CANCELLED):
                 break
             if part_state.delivery in (Delivery.PENDING, Delivery.UNKNOWN):
@@ -65,7 +65,7 @@ class OutgoingMessage(BaseModel):
         return None
 
     def claim(self, part: int, until: datetime) -> Reference:
-        part_state = self.legs[part]
+        part_state = self.parts[part]
         part_state.unsettled += part_state.delivery is Delivery.UNKNOWN
         part_state.delivery, part_state.attempts, self.not_before = (
             Delivery.UNKNOWN,
@@ -75,11 +75,11 @@ class OutgoingMessage(BaseModel):
         return Reference(self.job.message, part, part_state.attempts)
 
     def awaits(self, reference: Reference) -> bool:
-        return self.legs[reference.part].delivery is Delivery.UNKNOWN
+        return self.parts[reference.part].delivery is Delivery.UNKNOWN
 
     def advance(self, reference: Reference, delivery: Delivery) -> None:
         """An earlier attempt that arrived after all spares the next. One that failed first does not."""
-        part_state = self.legs[reference.part]
+        part_state = self.parts[reference.part]
         is_stale = reference.attempt in part_state.refused and not delivery.follows(Delivery.FAILED)
         if delivery.follows(part_state.delivery) and not is_stale:
             if reference.part == self.next_part:
@@ -88,7 +88,7 @@ class OutgoingMessage(BaseModel):
 
     def fail(self, reference: Reference, failure: Failure, now: datetime, settle: timedelta) -> None:
         """The same failure may be told twice, in the answer and in a status, or after a later attempt."""
-        part_state = self.legs[reference.part]
+        part_state = self.parts[reference.part]
         is_under_way = part_state.delivery in (Delivery.UNKNOWN, Delivery.ACCEPTED, Delivery.SENT)
         if reference.attempt != part_state.attempts or not is_under_way:
             return
@@ -107,13 +107,13 @@ class OutgoingMessage(BaseModel):
 
     def cancel(self) -> None:
         """A part that may have gone out stays unknown."""
-        for part_state in self.legs:
+        for part_state in self.parts:
             if part_state.delivery is Delivery.PENDING:
                 part_state.delivery = Delivery.CANCELLED
 
     def report_on(self, message: Message) -> None:
         """A message has got as far as the least of its parts, and never moves backwards."""
-        deliveries = [part_state.delivery for part_state in self.legs]
+        deliveries = [part_state.delivery for part_state in self.parts]
         least = (
             Delivery.FAILED if Delivery.FAILED in deliveries else min(deliveries, key=list(Delivery).index)
         )

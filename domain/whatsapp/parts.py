@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.messages import Channel, Media, MediaKind, Message, Template
+from domain.messages import Media, MediaKind, Message, Template
 
 # Meta's limits. Evolution documents none, and is held to the same.
 TEXT_LIMIT = 4096
@@ -20,23 +20,33 @@ _SHOWN: dict[str, tuple[MediaKind, int]] = {
 
 
 @dataclass(frozen=True, slots=True)
+class Capabilities:
+    choices: bool = False
+    templates: bool = False
+    # Whether its statuses carry our own name for a send.
+    references: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Part:
     text: str = ""
     buttons: Sequence[str] = ()
     rows: Sequence[str] = ()
+    # Labels the button that opens the rows.
+    menu: str = "Menu"
     media: Media | None = None
     template: Template | None = None
 
 
-def parts_of(message: Message, channel: Channel) -> list[Part]:
+def parts_of(message: Message, provider: Capabilities) -> list[Part]:
     text, choices = message.text.strip(), list(dict.fromkeys(message.choices))
-    if message.template and channel is Channel.META:
+    if message.template and provider.templates:
         return [Part(template=message.template)]
     if message.media:
         if message.media.kind != "audio" and width(text) <= CAPTION_LIMIT:
             return [Part(text, media=message.media)]
         return [Part(media=message.media), *map(Part, split(text))]
-    if choices and text and channel is Channel.META:
+    if choices and text and provider.choices:
         *first, last = split(text)
         widest = max(map(width, choices))
         if len(choices) <= BUTTONS and widest <= BUTTON_TITLE_LIMIT and width(last) <= BUTTONS_BODY_LIMIT:

@@ -71,21 +71,21 @@ def mutants(draw, provider):
 
 
 def read(provider, body):
-    return [notice for _, notice in PARSERS[provider](body, provider_key)]
+    return [update for _, update in PARSERS[provider](body, provider_key)]
 
 
 @pytest.mark.parametrize("provider", PARSERS)
 @tries(100)
 @given(data=st.data())
 def test_any_json_is_read_into_messages_that_the_workflow_takes(provider, data):
-    for notice in read(provider, data.draw(mutants(provider))):
-        if isinstance(notice, Inbound):
-            assert Inbound.model_validate_json(notice.model_dump_json(exclude_defaults=True)) == notice
-            if notice.kind == "message":
-                assert notice.sender.address
-                assert notice.text or notice.media or notice.placeholder
+    for update in read(provider, data.draw(mutants(provider))):
+        if isinstance(update, Inbound):
+            assert Inbound.model_validate_json(update.model_dump_json(exclude_defaults=True)) == update
+            if update.kind == "message":
+                assert update.sender.address
+                assert update.text or update.media or update.placeholder
         else:
-            Reference.parse(getattr(notice, "reference", None) or "")
+            Reference.parse(getattr(update, "reference", None) or "")
 
 
 @pytest.mark.parametrize("provider", PARSERS)

@@ -21,7 +21,7 @@ JID = "5511955550101@s.whatsapp.net"
 
 def read(provider, payload):
     body = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
-    return [notice for _, notice in PARSERS[provider](body, lambda channel, account, id: f"k:{id}"[:128])]
+    return [update for _, update in PARSERS[provider](body, lambda channel, account, id: f"k:{id}"[:128])]
 
 
 def sample(name):
@@ -72,8 +72,8 @@ def test_reactions_and_groups_say_nothing(name):
 
 
 def test_a_batch_is_walked_whole_and_names_are_matched_by_id():
-    receipt, *messages = sample("meta/batch_two_entries_three_messages_one_status")
-    assert receipt.delivery is Delivery.DELIVERED
+    status, *messages = sample("meta/batch_two_entries_three_messages_one_status")
+    assert status.delivery is Delivery.DELIVERED
     assert [(it.sender.name, it.text) for it in messages] == [
         ("Marina Teixeira", "de 20 licenças"),
         ("Lia", "oi"),
@@ -227,8 +227,8 @@ def test_an_odd_item_never_sinks_the_one_after_it(provider):
             *(odd if isinstance(odd, list) else [odd]),
             good[field][0] if provider == "meta" else good[field],
         ]
-        notices = read(provider, batch)
-        assert notices[-1].text == "intacta"
-        for notice in notices:
-            if isinstance(notice, Inbound):
-                assert Inbound.model_validate_json(notice.model_dump_json()) == notice
+        updates = read(provider, batch)
+        assert updates[-1].text == "intacta"
+        for update in updates:
+            if isinstance(update, Inbound):
+                assert Inbound.model_validate_json(update.model_dump_json()) == update

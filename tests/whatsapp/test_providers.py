@@ -27,19 +27,20 @@ class Line:
         self.whatsapp = WhatsApp(Config(**given | {"max_media_bytes": 1000} | settings))
         channel = Channel.META if isinstance(provider, Meta) else Channel.EVOLUTION
         self.to = Sender(channel=channel, account=provider.customer().account, address=new_digits())
+        self.client = self.whatsapp.providers[channel]
         if channel is Channel.META:
             provider.spoke_at[self.to.address] = time.time()
 
     async def send(self, file=b"", **content):
         message = Message(id=MessageId(thread="s", position=1), author="bot", at=datetime.now(UTC), **content)
-        for part in parts_of(message, self.to.channel):
-            await self.whatsapp.send(self.to, part, reference="s.1", file=file)
+        for part in parts_of(message, self.client.capabilities):
+            await self.client.send(self.to, part, "s.1", file)
         assert self.provider.violations == []
         return [sent for sent in self.provider.sent if sent.to == self.to.address]
 
     async def remedy(self):
         with pytest.raises(ProviderFailed) as raised:
-            await self.whatsapp.send(self.to, Part("oi"), reference="s.1")
+            await self.client.send(self.to, Part("oi"), "s.1", b"")
         return raised.value.failure.remedy
 
 

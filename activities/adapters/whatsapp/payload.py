@@ -10,7 +10,7 @@ from typing import Self, TypedDict
 from domain.errors import Invalid
 from domain.messages import MAX_TEXT, Channel, Media, MediaKind
 
-# Makes the seen-marker's key from the channel, the business number and the provider's message id.
+# Makes a message's key from the channel, the business number and the provider's message id.
 Keys = Callable[[Channel, str, str], str]
 
 _MIME_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+", re.ASCII)

@@ -49,7 +49,7 @@ class NumberChanges:
         found = await self.contacts.holders(list(dict.fromkeys(old + new)))
         if not (person := known_holder(old, found)):
             return
-        # Their first message from the new number may have overtaken this notice.
+        # Their first message from the new number may have overtaken this update.
         early = known_holder(new, found)
         merged = early.contact if early and early.contact != person.contact else None
         if merged:

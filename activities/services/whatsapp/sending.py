@@ -1,8 +1,8 @@
-"""Sending a committed message to WhatsApp: claim its mark, send one part, record what came of it."""
+"""Sending a committed message to WhatsApp: claim one part, send it, record what came of it."""
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from activities.adapters.media import MediaStore
@@ -19,7 +19,7 @@ from activities.services.playbook.contexts import Contexts
 from activities.services.whatsapp.statuses import Statuses
 from domain.conversation.jobs import Send
 from domain.errors import NotFound
-from domain.messages import Author, Channel, Delivery, Inbound
+from domain.messages import Author, Delivery, Inbound
 from domain.session import ConversationId
 from domain.whatsapp.failures import Failure, Remedy
 from domain.whatsapp.outgoing import MOST_UNSETTLED, OutgoingMessage, PartState, Reference
@@ -46,14 +46,15 @@ class Sending:
             self.outgoing_messages.get(job.message),
             self.sessions.get(job.message.thread),
         )
-        if message is None or not (parts := parts_of(message, job.to.channel)):
+        provider = self.whatsapp.providers[job.to.channel]
+        if message is None or not (parts := parts_of(message, provider.capabilities)):
             return None
         outgoing = outgoing or OutgoingMessage(
-            conversation=conversation, job=job, legs=[PartState() for _ in parts]
+            conversation=conversation, job=job, parts=[PartState() for _ in parts]
         )
         if (position := outgoing.next_part) is None:
             return None
-        from_bot, part_state = message.author is Author.BOT, outgoing.legs[position]
+        from_bot, part_state = message.author is Author.BOT, outgoing.parts[position]
         with suppress(ConditionFailed):
             if from_bot and session and session.owner:
                 outgoing.cancel()
@@ -84,14 +85,15 @@ class Sending:
         # Whatever can fail on our side comes before the claim, so that it leaves nothing to settle.
         with suppress(NotFound):
             file = await self.media.get(part.media.path) if part.media and part.media.path else b""
-        menu = (
-            (await self.contexts.playbook_of(outgoing.conversation)).say("list_button") if part.rows else ""
-        )
+        if part.rows:
+            part = replace(
+                part, menu=(await self.contexts.playbook_of(outgoing.conversation)).say("list_button")
+            )
         reference = await self._claim(outgoing, position, part, from_bot=from_bot)
         try:
             if file is None:
                 raise ProviderFailed(Failure(Remedy.GIVE_UP, "The file is no longer in the media store"))
-            provider_id = await self.whatsapp.send(to, part, reference=str(reference), file=file, menu=menu)
+            provider_id = await self.whatsapp.providers[to.channel].send(to, part, str(reference), file)
         except ProviderFailed as error:
             return await self.statuses.failed(reference, error.failure)
         key = provider_key(to.channel, to.account or "", provider_id)
@@ -100,8 +102,7 @@ class Sending:
     async def _claim(
         self, outgoing: OutgoingMessage, position: int, part: Part, *, from_bot: bool
     ) -> Reference:
-        """Raises `ConditionFailed` if the mark changed, the contact was erased, or a person silenced the
-        bot."""
+        """Raises `ConditionFailed` if the send moved on, the contact was erased or a person stepped in."""
         config, outgoing_messages, now = self.config, self.outgoing_messages, datetime.now(UTC)
         reference = outgoing.claim(
             position, now + timedelta(seconds=config.send_timeout_seconds + config.settle_seconds)
@@ -109,7 +110,7 @@ class Sending:
         along = [self.conversation_store.not_erased(outgoing.conversation.contact)]
         if from_bot:
             along.append(outgoing_messages.has_no_owner(reference.message))
-        if outgoing.job.to.channel is Channel.EVOLUTION:
+        if not self.whatsapp.providers[outgoing.job.to.channel].capabilities.references:
             names = self.statuses.echo_names(outgoing.job.to, part.text)
             along += [outgoing_messages.point(name, reference, now) for name in names]
         await outgoing_messages.claim(outgoing, along)
@@ -119,5 +120,5 @@ class Sending:
 def _wait(outgoing: OutgoingMessage, job: Send) -> float:
     left = max((outgoing.not_before - datetime.now(UTC)).total_seconds(), 0) if outgoing.not_before else 0
     # A status may settle an unknown send at any moment, and later messages are waiting behind it.
-    is_unsettled = any(part_state.delivery is Delivery.UNKNOWN for part_state in outgoing.legs)
+    is_unsettled = any(part_state.delivery is Delivery.UNKNOWN for part_state in outgoing.parts)
     return min(left, 0.5 + job.attempts) if is_unsettled else left

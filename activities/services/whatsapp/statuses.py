@@ -54,7 +54,7 @@ class Statuses:
             await self.conversations.tell(outgoing.conversation, Command(kind="refresh", operator=SYSTEM))
 
     def echo_names(self, to: Sender, text: str) -> list[str]:
-        """Evolution hands back no reference, so a send that has no id yet is known by recipient and text."""
+        """Where no reference comes back, a send that has no id yet is known by recipient and text."""
         aliases = filter(None, (to.phone, to.channel_id))
         return [self.keys.digest("echo", to.account or "", alias, text) for alias in aliases]
 
@@ -92,7 +92,7 @@ class Statuses:
         return outgoing
 
     async def record(self, outgoing: OutgoingMessage, along: Sequence[Operation] = ()) -> None:
-        """Store the mark, and its outcome on the message. Raises `ConditionFailed` if the mark is stale."""
+        """Store the send, and its outcome on the message. Raises `ConditionFailed` if it is stale."""
         message = outgoing.job.message
         await self.transcripts.revise(
             message, outgoing.report_on, [self.outgoing_messages.put(outgoing), *along]
@@ -107,7 +107,7 @@ class Statuses:
     ) -> OutgoingMessage | None:
         """The provider's answer races with its statuses, and those with each other."""
         while (stored := await self.outgoing_messages.get(reference.message)) and reference.part < len(
-            stored.legs
+            stored.parts
         ):
             change(outgoing := stored.model_copy(deep=True))
             with suppress(ConditionFailed):

@@ -3,16 +3,17 @@
 import asyncio
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import structlog
 
 from activities.adapters.playbook.folder import Playbooks
+from activities.adapters.whatsapp.client import WhatsApp
 from activities.services.alerts import Alerts
 from activities.services.contacts.number_changes import NumberChanges
 from activities.services.conversation.amendments import Amendments
-from activities.services.conversation.intake import Intake
+from activities.services.conversation.intake import Intake, provider_key
 from activities.services.whatsapp.statuses import Statuses
 from domain.errors import ProsaError, Unavailable
 from domain.messages import Channel, Inbound
@@ -33,17 +34,19 @@ class Webhooks:
     number_changes: NumberChanges
     playbooks: Playbooks
     statuses: Statuses
+    whatsapp: WhatsApp
 
-    async def receive(self, channel: Channel, notices: Iterable[tuple[str, WebhookUpdate]]) -> None:
-        """Raises `Unavailable` unless every notice is durable. One that fails holds up only its own
-        sender's."""
+    async def receive(self, channel: Channel, headers: Mapping[str, str], body: bytes) -> None:
+        """Raises `Unavailable` unless every update is durable. One that fails holds up only its sender's."""
+        provider = self.whatsapp.providers[channel]
+        provider.verify(headers, body)
         lanes, strangers = defaultdict[object, list[tuple[Playbook, WebhookUpdate]]](list), set()
-        for account, notice in notices:
+        for account, update in provider.parse(body, provider_key):
             if playbook := self.playbooks.for_account(channel, account):
-                lanes[notice.sender.address if isinstance(notice, Inbound) else notice.key].append(
-                    (playbook, notice)
+                lanes[update.sender.address if isinstance(update, Inbound) else update.key].append(
+                    (playbook, update)
                 )
-            elif isinstance(notice, Inbound):
+            elif isinstance(update, Inbound):
                 strangers.add(account)
         if strangers:
             detail = (
@@ -59,8 +62,8 @@ class Webhooks:
                 if failures and isinstance(failures[-1], Unavailable):
                     return
                 try:
-                    for playbook, notice in sorted(lane, key=lambda item: _sent_at(item[1])):
-                        await self._take(playbook, notice)
+                    for playbook, update in sorted(lane, key=lambda item: _sent_at(item[1])):
+                        await self._take(playbook, update)
                 except ProsaError as error:
                     failures.append(error)
                 except Exception:
@@ -71,25 +74,25 @@ class Webhooks:
         if failures:
             raise Unavailable(failures[0].code, failures[0].detail, **failures[0].extra)
 
-    async def _take(self, playbook: Playbook, notice: WebhookUpdate) -> None:
-        match notice:
+    async def _take(self, playbook: Playbook, update: WebhookUpdate) -> None:
+        match update:
             case StatusUpdate():
-                await self.statuses.take(notice)
+                await self.statuses.take(update)
             case Echo():
-                await self.statuses.take_echo(notice.key, notice.to, notice.text)
+                await self.statuses.take_echo(update.key, update.to, update.text)
             case NumberChange():
-                await self.number_changes.take(playbook, notice)
+                await self.number_changes.take(playbook, update)
             case Inbound(kind="staff"):
-                if not await self.statuses.take_echo(notice.key, notice.sender, notice.text):
+                if not await self.statuses.take_echo(update.key, update.sender, update.text):
                     # It waits like a line of a burst: an automatic greeting may overtake the message it
                     # answers.
                     await self.intake.accept(
-                        playbook, notice.model_copy(update={"burst": playbook.timers.burst})
+                        playbook, update.model_copy(update={"burst": playbook.timers.burst})
                     )
             case Inbound():
-                if inbound := await self.amendments.addressed(notice):
+                if inbound := await self.amendments.addressed(update):
                     await self.intake.accept(playbook, inbound)
 
 
-def _sent_at(notice: WebhookUpdate) -> float:
-    return notice.sent_at.timestamp() if isinstance(notice, Inbound) and notice.sent_at else math.inf
+def _sent_at(update: WebhookUpdate) -> float:
+    return update.sent_at.timestamp() if isinstance(update, Inbound) and update.sent_at else math.inf

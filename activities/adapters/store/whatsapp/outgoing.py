@@ -1,4 +1,4 @@
-"""The marks of messages on their way out, and the ways from a provider's word back to one."""
+"""Messages on their way out, and the ways from a provider's word back to one."""
 
 from datetime import datetime, timedelta
 
@@ -17,7 +17,7 @@ def _key(id: MessageId) -> Key:
 
 
 def _pointer(name: str) -> Key:
-    """Like a seen-marker, it belongs to no contact and holds no content."""
+    """It belongs to no contact and holds no content."""
     return Key(f"SENT#{name}", "SENT")
 
 
@@ -30,7 +30,7 @@ class OutgoingMessages:
         return OutgoingMessage.model_validate_json(item["data"]) if item else None
 
     def put(self, outgoing: OutgoingMessage) -> Operation:
-        """It fails if the mark has changed since it was read."""
+        """It fails if the send has changed since it was read."""
         expect = {"version": outgoing.version or None}
         outgoing.version += 1
         data, ttl = (

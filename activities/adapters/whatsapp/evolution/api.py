@@ -2,16 +2,21 @@
 
 import base64
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
 import httpx
 
+from activities.adapters.whatsapp.evolution import webhook
 from activities.adapters.whatsapp.http import TOO_LARGE, UNREADABLE, HttpReply, ProviderFailed, exchange
+from activities.adapters.whatsapp.provider import is_same, required
+from activities.config import Config
+from domain.errors import Unauthenticated
 from domain.messages import Sender
 from domain.whatsapp.failures import Failure, Remedy
-from domain.whatsapp.parts import Part
+from domain.whatsapp.parts import Capabilities, Part
 
 _TYPING_MILLISECONDS = 8000
 
@@ -19,10 +24,18 @@ _TYPING_MILLISECONDS = 8000
 @dataclass(frozen=True, slots=True, repr=False)
 class Evolution:
     http: httpx.AsyncClient
-    base_url: str
-    api_key: str
+    config: Config
+    capabilities = Capabilities()
+    parse = staticmethod(webhook.parse)
 
-    async def send(self, to: Sender, part: Part, file: bytes) -> str:
+    def verify(self, headers: Mapping[str, str], body: bytes) -> None:
+        secret = required(self.config.evolution_webhook_secret, "PROSA_EVOLUTION_WEBHOOK_SECRET")
+        if not is_same(headers.get("Authorization", ""), f"Bearer {secret}"):
+            raise Unauthenticated(
+                "bad_secret", "Send PROSA_EVOLUTION_WEBHOOK_SECRET as `Authorization: Bearer`."
+            )
+
+    async def send(self, to: Sender, part: Part, reference: str, file: bytes) -> str:
         if media := part.media:
             body = {
                 "number": to.address,
@@ -55,8 +68,12 @@ class Evolution:
         raise ProviderFailed(Failure(Remedy.GIVE_UP, "Evolution returned no file"))
 
     async def _post(self, route: str, to: Sender, body: dict[str, Any], **options: int) -> HttpReply:
-        url = f"{self.base_url.rstrip('/')}/{route}/{quote(to.account or '', safe='')}"
-        reply = await exchange(self.http, "POST", url, json=body, headers={"apikey": self.api_key}, **options)
+        base_url, api_key = self.config.evolution_base_url, self.config.evolution_api_key
+        if not (base_url and api_key):
+            reason = "PROSA_EVOLUTION_BASE_URL or PROSA_EVOLUTION_API_KEY is not set"
+            raise ProviderFailed(Failure(Remedy.ALERT, reason))
+        url = f"{base_url.rstrip('/')}/{route}/{quote(to.account or '', safe='')}"
+        reply = await exchange(self.http, "POST", url, json=body, headers={"apikey": api_key}, **options)
         if reply.status in (200, 201):
             return reply
         raise ProviderFailed(_failure(reply))

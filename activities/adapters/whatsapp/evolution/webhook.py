@@ -52,10 +52,9 @@ _SILENT = (
 
 
 def parse(body: bytes, keys: Keys) -> Iterator[tuple[str, WebhookUpdate]]:
-    """Every notice in the body, with the instance that it came to."""
     envelope = Node.parse(body)
     event = _Event(envelope, keys)
-    yield from ((event.account, notice) for notice in map(event.read, envelope["data"]) if notice)
+    yield from ((event.account, update) for update in map(event.read, envelope["data"]) if update)
 
 
 class _Event:

@@ -1,5 +1,7 @@
 """Meta's Cloud API."""
 
+import hmac
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -7,9 +9,22 @@ from urllib.parse import quote, urlsplit
 import httpx
 
 from activities.adapters.whatsapp.http import TOO_LARGE, UNREADABLE, HttpReply, ProviderFailed, exchange
+from activities.adapters.whatsapp.meta import webhook
+from activities.adapters.whatsapp.meta.errors import failure_of
+from activities.adapters.whatsapp.provider import is_same, required
+from activities.config import Config
+from domain.errors import Forbidden, Unauthenticated
 from domain.messages import Media, Sender, Template
-from domain.whatsapp.failures import Failure, Remedy, meta_failure
-from domain.whatsapp.parts import BUTTON_TITLE_LIMIT, CHOICE_ID, ROW_TITLE_LIMIT, Part, clip, width
+from domain.whatsapp.failures import Failure, Remedy
+from domain.whatsapp.parts import (
+    BUTTON_TITLE_LIMIT,
+    CHOICE_ID,
+    ROW_TITLE_LIMIT,
+    Capabilities,
+    Part,
+    clip,
+    width,
+)
 
 _MEDIA_HOSTS = (".fbsbx.com", ".facebook.com", ".fbcdn.net", ".whatsapp.net")
 
@@ -17,15 +32,24 @@ _MEDIA_HOSTS = (".fbsbx.com", ".facebook.com", ".fbcdn.net", ".whatsapp.net")
 @dataclass(frozen=True, slots=True, repr=False)
 class Meta:
     http: httpx.AsyncClient
-    base_url: str
-    token: str
+    config: Config
+    capabilities = Capabilities(choices=True, templates=True, references=True)
+    parse = staticmethod(webhook.parse)
 
-    async def send(self, to: Sender, part: Part, reference: str, file: bytes, menu: str) -> str:
+    def verify(self, headers: Mapping[str, str], body: bytes) -> None:
+        secret = required(self.config.meta_app_secret, "PROSA_META_APP_SECRET")
+        signature = "sha256=" + hmac.digest(secret.encode(), body, "sha256").hex()
+        if not is_same(headers.get("X-Hub-Signature-256", ""), signature):
+            raise Unauthenticated(
+                "bad_signature", "X-Hub-Signature-256 does not match PROSA_META_APP_SECRET."
+            )
+
+    async def send(self, to: Sender, part: Part, reference: str, file: bytes) -> str:
         if part.media:
             kind, content = part.media.kind, await self._upload(to, part.media, part.text, file)
             body: dict[str, Any] = {"type": kind, kind: content}
         else:
-            body = _body(part, menu)
+            body = _body(part)
         # A BSUID in `to` is accepted and never delivered.
         digits = (to.address or "").removeprefix("+")
         recipient = {"to": f"+{digits}"} if digits.isdecimal() else {"recipient": to.address}
@@ -50,7 +74,7 @@ class Meta:
     def _is_metas(self, url: str) -> bool:
         """The download needs our token, so it may go nowhere else."""
         target = urlsplit(url)
-        if target[:2] == urlsplit(self.base_url)[:2]:
+        if target[:2] == urlsplit(self.config.meta_base_url)[:2]:
             return True
         return target.scheme == "https" and httpx.URL(url).host.endswith(_MEDIA_HOSTS)
 
@@ -84,21 +108,33 @@ class Meta:
         )
 
     def _url(self, *path: str | None) -> str:
-        return "/".join([self.base_url.rstrip("/"), *(quote(step or "", safe="") for step in path)])
+        return "/".join(
+            [self.config.meta_base_url.rstrip("/"), *(quote(step or "", safe="") for step in path)]
+        )
 
     async def _call(self, method: str, url: str, **request: Any) -> HttpReply:
+        if not (token := self.config.meta_access_token):
+            raise ProviderFailed(Failure(Remedy.ALERT, "PROSA_META_ACCESS_TOKEN is not set"))
         reply = await exchange(
-            self.http, method, url, headers={"Authorization": f"Bearer {self.token}"}, **request
+            self.http, method, url, headers={"Authorization": f"Bearer {token}"}, **request
         )
         if reply.status == 200:
             return reply
         match reply.json:
             case {"error": {"code": int(code)}}:
-                raise ProviderFailed(meta_failure(code))
+                raise ProviderFailed(failure_of(code))
         raise ProviderFailed(reply.failure)
 
 
-def _body(part: Part, menu: str) -> dict[str, Any]:
+def handshake(config: Config, query: Mapping[str, str]) -> str:
+    required(config.meta_app_secret, "PROSA_META_APP_SECRET")
+    token = required(config.meta_verify_token, "PROSA_META_VERIFY_TOKEN")
+    if query.get("hub.mode") != "subscribe" or not is_same(query.get("hub.verify_token", ""), token):
+        raise Forbidden("bad_verify_token", "This is not a subscription with PROSA_META_VERIFY_TOKEN.")
+    return query.get("hub.challenge", "")
+
+
+def _body(part: Part) -> dict[str, Any]:
     if part.template:
         return {"type": "template", "template": _template(part.template)}
     action: dict[str, Any]
@@ -109,7 +145,7 @@ def _body(part: Part, menu: str) -> dict[str, Any]:
         kind, action = "button", {"buttons": replies}
     elif part.rows:
         sections = [{"rows": [_row(choice) for choice in part.rows]}]
-        kind, action = "list", {"button": clip(menu, BUTTON_TITLE_LIMIT), "sections": sections}
+        kind, action = "list", {"button": clip(part.menu, BUTTON_TITLE_LIMIT), "sections": sections}
     else:
         return {"type": "text", "text": {"body": part.text}}
     return {

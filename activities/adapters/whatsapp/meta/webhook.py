@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
+from activities.adapters.whatsapp.meta.errors import failure_of
 from activities.adapters.whatsapp.payload import Content, Keys, Node, attached, place, said
 from domain.addresses import whatsapp_phone
 from domain.errors import Invalid
 from domain.messages import Channel, Delivery, Inbound, Sender
-from domain.whatsapp.failures import meta_failure
 from domain.whatsapp.parts import CHOICE_ID
 from domain.whatsapp.updates import NumberChange, StatusUpdate, WebhookUpdate
 
@@ -22,13 +22,12 @@ _DELIVERIES = {
 
 
 def parse(body: bytes, keys: Keys) -> Iterator[tuple[str, WebhookUpdate]]:
-    """Every notice in the body, with the business number that it came to."""
     for entry in Node.parse(body)["entry"]:
         for change in entry["changes"]:
             value = change["value"]
             if change["field"].text in ("messages", "smb_message_echoes"):
                 reader = _Change(value, keys)
-                yield from ((reader.account, notice) for notice in reader.notices() if notice)
+                yield from ((reader.account, update) for update in reader.updates() if update)
 
 
 class _Change:
@@ -42,7 +41,7 @@ class _Change:
             if contact[field].label
         }
 
-    def notices(self) -> Iterator[WebhookUpdate | None]:
+    def updates(self) -> Iterator[WebhookUpdate | None]:
         yield from map(self.status_update, self.value["statuses"])
         yield from (self.message(item, "from") for item in self.value["messages"])
         yield from (self.message(item, "to") for item in self.value["message_echoes"])
@@ -54,7 +53,7 @@ class _Change:
         if not (delivery := _DELIVERIES.get(status["status"].text)):
             return None
         code = next((error["code"].integer for error in status["errors"]), None)
-        failure = meta_failure(code) if delivery is Delivery.FAILED else None
+        failure = failure_of(code) if delivery is Delivery.FAILED else None
         return StatusUpdate(
             self.key(status["id"]), delivery, status["biz_opaque_callback_data"].label or None, failure
         )
