@@ -5,9 +5,8 @@ from enum import StrEnum
 from pydantic import BaseModel
 
 from domain.actions import Action
+from domain.fields import FieldValue as FieldValue
 from domain.states import CloseReason, HandoffReason
-
-FieldValue = bool | int | float | str
 
 
 class Offer(StrEnum):

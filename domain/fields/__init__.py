@@ -1,1 +1,3 @@
 """Field types. Each reads, validates and shows one kind of value."""
+
+FieldValue = bool | int | float | str

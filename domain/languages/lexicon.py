@@ -80,6 +80,12 @@ def respelt(text: str) -> dict[str, str]:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Lexicon:
+    # Babel's locale and format of a date, and the country meant when the playbook names no time zone.
+    locale: str
+    date_format: str
+    region: str
+    # The countries in which its speakers put the month before the day.
+    month_first_in: frozenset[str]
     stemmer: str
     spellings: Mapping[str, str]
     # Words that are recognised through a slip of one letter.
@@ -108,6 +114,9 @@ class Lexicon:
     decimal_mark: str
     # The words for one that are also articles.
     articles: frozenset[str]
+    only: frozenset[str]
+    spans: frozenset[str]
+    how_long: frozenset[str]
     how_many: frozenset[str]
     money: frozenset[str]
 

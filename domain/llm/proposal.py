@@ -9,7 +9,7 @@ from domain.dialogue.form import Form, topic_of
 from domain.dialogue.meaning import Understanding
 from domain.dialogue.progress import FieldValue, Progress
 from domain.fields.values import parse_value
-from domain.languages.parsing import fold
+from domain.languages import fold
 from domain.playbook.model import Playbook
 from domain.states import SessionState
 

@@ -83,18 +83,21 @@ TO_SUMMARY = (*TO_NAME, "Ana Lima", "ana@acme.com.br", "pular")
 class Talk:
     """Applies each code through the table, which raises if it refuses one."""
 
-    def __init__(self, playbook, *texts, known=None):
+    def __init__(self, playbook, *texts, known=None, now=NOW):
+        self.now = now
         self.playbook, self.state, self.progress = playbook, SessionState.TRIAGE, Progress(known=known or {})
         for text in texts:
             self.say(text)
 
     def say(self, text="", found=None, **attached):
+        if self.state is SessionState.CLOSED:
+            self.state, self.progress = SessionState.TRIAGE, Progress(known=self.progress.fields)
         utterance = Utterance(text=text, **attached)
-        self.heard = understand(self.playbook, self.state, self.progress, utterance, NOW)
+        self.heard = understand(self.playbook, self.state, self.progress, utterance, self.now)
         return self.mean(self.heard, found)
 
     def mean(self, understanding, found=None):
-        self.last = decide(self.playbook, self.state, self.progress, understanding, NOW, found)
+        self.last = decide(self.playbook, self.state, self.progress, understanding, self.now, found)
         for action in self.last.actions:
             self.state = effect_of(self.state, action) or self.state
             if action is Action.NEW_SESSION:

@@ -10,33 +10,21 @@ from functools import cached_property
 from domain.dialogue.form import Form
 from domain.dialogue.progress import FieldValue
 from domain.dialogue.understanding.alternatives import denied, meant
-from domain.dialogue.understanding.intents import opener
-from domain.fields.free_text import after_label, free_text
-from domain.fields.identifiers import SHAPES
+from domain.dialogue.understanding.free_text import after_label, free_text
 from domain.fields.labels import mentions, words_of
-from domain.fields.names import is_first_name
+from domain.fields.types import TYPES
+from domain.fields.types.dates import DateType
+from domain.fields.types.identifiers import SHAPES
+from domain.fields.types.names import is_first_name
 from domain.fields.values import Finder, Finding
-from domain.languages import Cue
-from domain.languages.parsing import Clause, ParsedText, Word, fold, take
+from domain.languages import Cue, fold
+from domain.languages.intents import opener
+from domain.languages.parsing import Clause, ParsedText, Word, take
 from domain.languages.vocabulary import singular
 from domain.playbook.model import Field
 
 _NUMERIC = ("integer", "number")
-# Telling shapes first, so that the digits of a phone or a date are not counted as an amount.
-_ORDER = (
-    "email",
-    "cnpj",
-    "cpf",
-    "phone",
-    "cep",
-    "date",
-    *_NUMERIC,
-    "choice",
-    "boolean",
-    "name",
-    "text",
-    "file",
-)
+_ORDER = list(TYPES)
 
 
 class Answers(Finder):
@@ -260,7 +248,7 @@ class Answers(Finder):
             # "Para sexta" says when it is wanted, and "caiu hoje" does not.
             lead = words[max(0, words.index(first) - 1) : words.index(first) + 1]
             wanted = any(word.text in self.lexicon.date_leads for word in lead) or self._stands_alone(finding)
-            return self._stands_alone(finding) if self.calendar(field).backwards else wanted
+            return self._stands_alone(finding) if DateType(field).calendar(self.source).backwards else wanted
         return any(word.text not in ("outro", "outra", "other") and not word.cue for word in finding.words)
 
     def _may_take(self, field: Field, finding: Finding, *, labelled: bool) -> bool:

@@ -2,7 +2,7 @@
 
 from domain.dialogue.progress import Offer
 from domain.dialogue.understanding.analysis import Analysis
-from domain.fields.choices import options_of
+from domain.fields.options import options_of
 from domain.languages import Cue
 from domain.languages.parsing import take
 

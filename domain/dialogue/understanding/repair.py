@@ -3,8 +3,8 @@
 from domain.dialogue.progress import Offer
 from domain.dialogue.understanding.analysis import Analysis
 from domain.dialogue.understanding.answers import Answers
-from domain.dialogue.understanding.intents import is_question, overall_verdict, says, wants_person
 from domain.languages import Cue
+from domain.languages.intents import is_question, overall_verdict, says, wants_person
 from domain.languages.parsing import ParsedText
 
 RESERVATIONS = (Cue.BUT, Cue.WRONG, Cue.RATHER)

@@ -6,14 +6,14 @@ from domain.dialogue.meaning import Understanding, Utterance
 from domain.dialogue.progress import Progress
 from domain.dialogue.understanding.analysis import Analysis
 from domain.dialogue.understanding.answers import Answers
-from domain.dialogue.understanding.intents import is_question, opener, overall_verdict, says, wants_person
 from domain.dialogue.understanding.picks import hear_pick
 from domain.dialogue.understanding.repair import RESERVATIONS, cancels, hear_commands, hear_wrong
 from domain.dialogue.understanding.subjects import POLITE, hear_any_question, hear_new_subject, hear_triage
 from domain.dialogue.understanding.topics import portfolio_of
-from domain.fields.identifiers import SHAPES
-from domain.fields.names import is_familiar
+from domain.fields.types.identifiers import SHAPES
+from domain.fields.types.names import is_familiar
 from domain.languages import LEXICONS, Cue
+from domain.languages.intents import is_question, opener, overall_verdict, says, wants_person
 from domain.languages.parsing import SOCIAL, ParsedText
 from domain.playbook.model import Playbook
 from domain.states import SessionState

@@ -4,9 +4,9 @@ from domain.dialogue.form import Form
 from domain.dialogue.progress import Offer
 from domain.dialogue.understanding.analysis import Analysis
 from domain.dialogue.understanding.answers import Answers
-from domain.dialogue.understanding.intents import is_question, opener, wants_person
 from domain.dialogue.understanding.topics import Subject, portfolio_of
 from domain.languages import Cue
+from domain.languages.intents import is_question, opener, wants_person
 from domain.languages.parsing import ParsedText, Word
 
 # "Vocês instalam câmeras?" asks for the topic, where "qual a garantia das câmeras?" asks about it.

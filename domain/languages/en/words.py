@@ -20,6 +20,10 @@ _SPELLINGS = """
 """
 
 ENGLISH = Lexicon(
+    locale="en",
+    date_format="long",
+    region="US",
+    month_first_in=words("US"),
     stemmer="english",
     spellings=respelt(_SPELLINGS),
     mistyped=("representative", "operator", "cancel", "actually", "correct", "confirm", "urgent", "person"),
@@ -59,6 +63,9 @@ ENGLISH = Lexicon(
     ordinals=numbered("first second third fourth fifth sixth seventh eighth ninth tenth", 1) | {"last": 0},
     decimal_mark=".",
     articles=words("one"),
+    only=words("only just"),
+    spans=words("h am pm minutes hours day days week weeks month months"),
+    how_long=words("long duration"),
     how_many=words("many"),
     money=words("dollars pounds euros budget price amount spend income pay cost"),
     dates=(

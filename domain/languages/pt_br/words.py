@@ -35,6 +35,10 @@ _SPELLINGS = """
 """
 
 PORTUGUESE = Lexicon(
+    locale="pt_BR",
+    date_format="short",
+    region="BR",
+    month_first_in=words(""),
     stemmer="portuguese",
     spellings=respelt(_SPELLINGS),
     mistyped=(
@@ -108,6 +112,9 @@ PORTUGUESE = Lexicon(
     | {"ultimo": 0, "ultima": 0, "penultimo": -1, "penultima": -1},
     decimal_mark=",",
     articles=words("um uma"),
+    only=words("so apenas somente"),
+    spans=words("h hora horas minuto minutos dia dias semana semanas mes meses"),
+    how_long=words("tempo prazo duracao"),
     how_many=words("quantos quantas"),
     money=words("r reais valor orcamento preco investimento investir renda faturamento verba gastar pagar"),
     dates=(

@@ -1,4 +1,4 @@
-"""Scores understanding by rules alone: `python -m tests.understanding.score development|held_out`."""
+"""Scores understanding by rules alone: `python -m tests.dialogue.scores.score development|held_out`."""
 
 import argparse
 from collections import Counter
@@ -10,14 +10,14 @@ from ruamel.yaml import YAML
 
 from activities.adapters.playbook.folder import Playbooks
 from domain.actions import Action
-from domain.dialogue.meaning import Utterance
 from domain.dialogue.policy.decide import Found
-from domain.playbook.simulation import Simulation
 from domain.states import HandoffReason, SessionState
+from tests.dialogue.talk import Talk
 
 HERE = Path(__file__).parent
 # A Saturday, from which "next Friday" has one meaning.
 NOW = datetime.fromisoformat("2027-03-06 10:00")
+ANSWER = Found(text="…")
 RIGHT, ASKED_AGAIN, WRONG = "right", "asked again", "wrongly acted"
 # What the customer cannot take back by answering the bot's next question.
 ACTS = {"accept", "hand_off", "close", "out_of_scope", "switch", "skip"}
@@ -52,25 +52,25 @@ def arrive(at):
     """A conversation brought to the situation `at`. The knowledge always has an answer."""
     name, where = at.split(".")
     playbook = PLAYBOOKS.get(name)
-    rehearsal = Simulation(playbook, NOW.replace(tzinfo=playbook.zone), lambda _: Found(text="…"))
+    talk = Talk(playbook, now=NOW.replace(tzinfo=playbook.zone))
     for text in SITUATIONS[at]:
-        rehearsal.say(Utterance(text=text))
-    state, progress = rehearsal.session.state, rehearsal.session.progress
+        talk.say(text, ANSWER)
+    state, progress = talk.state, talk.progress
     arrived = {
-        "start": state is SessionState.NEW,
+        "start": not progress.greeted,
         "menu": state is SessionState.TRIAGE,
         "summary": state is SessionState.CONFIRM,
         "switch": progress.subject is not None,
         "returning": state is SessionState.CONFIRM and bool(progress.known),
     }.get(where, progress.asking == where)
     assert arrived, f"the tidy messages of {at} led to {state}: {progress}"
-    return rehearsal
+    return talk
 
 
 def observe(case):
-    rehearsal = arrive(case["at"])
-    state, before = rehearsal.session.state, rehearsal.session.progress
-    decision = rehearsal.say(Utterance(text=case["say"]))
+    talk = arrive(case["at"])
+    state, before = talk.state, talk.progress
+    decision = talk.say(case["say"], ANSWER)
     after = decision.progress
     does = {DEEDS[action] for action in decision.actions if action in DEEDS}
     if Action.HAND_OFF in decision.actions:
@@ -79,7 +79,7 @@ def observe(case):
         does.add("skip")
     if after.failures > before.failures:
         does.add("fail")
-    if state is SessionState.CONFIRM and rehearsal.session.state is SessionState.DATA_COLLECT:
+    if state is SessionState.CONFIRM and talk.state is SessionState.DATA_COLLECT:
         does.add("reject")
     stores = {id: value for id, value in after.fields.items() if before.fields.get(id) != value}
     return Effect(after.topic if after.topic != before.topic else None, stores, does, after.asking)

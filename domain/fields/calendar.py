@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from domain.fields.numbers import numbers_in
 from domain.languages import Lexicon
+from domain.languages.numerals import numbers_in
 from domain.languages.parsing import Clause, ParsedText, Word
 
 _ISO = re.compile(r"(?<!\S)(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?!\S)")

@@ -4,10 +4,10 @@ import math
 import re
 from functools import lru_cache
 
-from domain.fields.numbers import numbers_in
-from domain.languages import Cue, Lexicon
+from domain.languages import Cue, Lexicon, fold
 from domain.languages.lexicon import words
-from domain.languages.parsing import SOCIAL, Clause, ParsedText, Word, fold
+from domain.languages.numerals import numbers_in
+from domain.languages.parsing import SOCIAL, Clause, ParsedText, Word
 from domain.languages.vocabulary import SYNONYM, Vocabulary
 
 # Words around a place in a list: "a opção 2", "the 2nd one".

@@ -1,8 +1,8 @@
 """The part of a message that answers an open question."""
 
-from domain.dialogue.understanding.intents import is_question
 from domain.fields.labels import words_of
 from domain.languages import Cue
+from domain.languages.intents import is_question
 from domain.languages.parsing import SOCIAL, Clause, ParsedText, Word, take
 from domain.languages.vocabulary import singular
 from domain.playbook.model import Field

@@ -1,8 +1,9 @@
 """People's names, told from the other things that get typed where a name is asked for."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+from domain.fields.types.base import Match, Source, ValueType
 from domain.languages import Cue
 from domain.languages.names import FIRST_NAMES, SURNAMES
 from domain.languages.parsing import SOCIAL, Clause, ParsedText, Word
@@ -11,6 +12,12 @@ MOST_WORDS = 8
 _MAY_LEAD = SOCIAL | {Cue.MY_NAME, Cue.I_AM, Cue.YES, Cue.NO, Cue.RATHER, Cue.WRONG, Cue.BUT}
 _INFLECTED = re.compile(r"\w{3}(?:[aei]ndo|mente|acao|amos|emos|ou)$")
 _VOWEL = re.compile("[aeiouy]|[^a-z]")
+
+
+class NameType(ValueType):
+    def read(self, clause: Clause, source: Source, labels: Collection[Word], asked: bool) -> Iterable[Match]:
+        name = name_in(clause, source.message, labels)
+        return [(written(name, source.message), name)] if name else []
 
 
 def is_first_name(word: Word, message: ParsedText) -> bool:

@@ -1,0 +1,10 @@
+"""One of a field's options."""
+
+from typing import NamedTuple
+
+
+class Choice(NamedTuple):
+    # What is stored.
+    id: str
+    # What the customer sees, and picks it by.
+    label: str
