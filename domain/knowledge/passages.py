@@ -3,15 +3,15 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
+from markdown_it import MarkdownIt
 from pydantic import BaseModel
 
 # About what reads well as one WhatsApp message.
 MAX_PASSAGE = 900
 _MAX_HEADING = 160
 
-_HEADING = re.compile(r"(#{1,6})\s+(.+)")
-_UNDERLINE = re.compile(r"={3,}|-{3,}")
 # A question that opens a paragraph, or a bold line: how FAQs without Markdown headings are written.
 _QUESTION = re.compile(r"(?:\*\*|__)(.+)(?:\*\*|__):?|([^-*>|].*\?)")
 _QUESTION_LEVEL = 7
@@ -79,37 +79,34 @@ def _sections(text: str) -> Iterator[tuple[list[str], str]]:
     """Each run of text, with the headings that it stands under."""
     lines = _FRONT_MATTER.sub("", "\n".join(line.rstrip() for line in text.splitlines())).split("\n")
     above: dict[int, str] = {}
-    body: list[str] = []
-    fenced = False
-    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
-        fenced ^= line.lstrip().startswith("```")
-        if not fenced and (heading := _heading(before, line.strip(), after)):
-            level, title = heading
-            if any(body):
-                yield list(above.values()), "\n".join(body).strip()
-            elif level == _QUESTION_LEVEL and level in above:
-                # Two wordings of one question.
-                title = f"{above[level]} {title}"[-_MAX_HEADING:]
-            above, body = {n: outer for n, outer in above.items() if n < level} | {level: title}, []
-        elif fenced or not _UNDERLINE.fullmatch(line):
-            body.append(line)
-    if any(body):
-        yield list(above.values()), "\n".join(body).strip()
+    start = 0
+    for first, end, level, title in list(_headings(lines)):
+        if body := "\n".join(lines[start:first]).strip():
+            yield list(above.values()), body
+        elif level == _QUESTION_LEVEL and level in above:
+            # Two wordings of one question.
+            title = f"{above[level]} {title}"[-_MAX_HEADING:]
+        above, start = {n: outer for n, outer in above.items() if n < level} | {level: title}, end
+    if body := "\n".join(lines[start:]).strip():
+        yield list(above.values()), body
     elif above:
         *outer, last = above.values()
         yield outer, last
 
 
-def _heading(before: str, line: str, after: str) -> tuple[int, str] | None:
-    if not line or len(line) > _MAX_HEADING:
-        return None
-    if found := _HEADING.fullmatch(line):
-        return len(found[1]), found[2].strip("#*_ ")
-    if not before and _UNDERLINE.fullmatch(after):
-        return (1 if "=" in after else 2), line
-    if not before and (found := _QUESTION.fullmatch(line)):
-        return _QUESTION_LEVEL, found[1] or found[2]
-    return None
+def _headings(lines: list[str]) -> Iterator[tuple[int, int, int, str]]:
+    """The lines that each heading spans, its level and its title. Horizontal rules are blanked on the way."""
+    tokens = MarkdownIt().disable("inline").parse("\n".join(lines))
+    for token, inner in zip_longest(tokens, tokens[1:]):
+        first, end = token.map or (0, 0)
+        if token.type == "hr":
+            lines[first] = ""
+        elif token.level or len(lines[first]) > _MAX_HEADING:
+            continue
+        elif token.type == "heading_open" and end - first <= 2:
+            yield first, end, int(token.tag[1]), inner.content.strip("*_ ")
+        elif token.type == "paragraph_open" and (found := _QUESTION.fullmatch(lines[first].strip())):
+            yield first, first + 1, _QUESTION_LEVEL, found[1] or found[2]
 
 
 def _cut(text: str, depth: int = 0) -> list[str]:

@@ -1,0 +1,14 @@
+"""What searching needs to know of a language."""
+
+from typing import NamedTuple
+
+
+class SearchWords(NamedTuple):
+    stemmer: str
+    # What people wrap a question in, beyond the library's stop words.
+    chatter: str
+    greeting: str
+    # Words that ask for the same thing in any business, with a comma between groups.
+    synonyms: str
+    # `typed:meant`. A stemmer knows suffixes by their accents, which people leave out, and misses some.
+    endings: str = ""

@@ -1,0 +1,13 @@
+"""What searching needs to know of English."""
+
+from domain.knowledge.words import SearchWords
+
+SEARCH = SearchWords(
+    stemmer="english",
+    chatter="""
+        hi hello hey please pls thanks would could like want need know tell explain question wondering get
+        got u ur anyone much many work works way offer possible guys
+    """,
+    greeting="good (morning|afternoon|evening)",
+    synonyms="price cost fee charge, address location located",
+)

@@ -1,0 +1,20 @@
+"""What searching needs to know of Portuguese."""
+
+from domain.knowledge.words import SearchWords
+
+SEARCH = SearchWords(
+    stemmer="portuguese",
+    chatter="""
+        oi ola opa bom boa tarde noite favor pf pfv obrigado obrigada vc vcs ce q pq pra pro tb tbm ta to
+        gostaria queria quero saber preciso precisa duvida pergunta dizer diz diga fala falar explica
+        explicar informar pode podem posso poderia consigo consegue conseguem possivel quais quanto quanta
+        quantos quantas onde cade porque sobre algum alguma ai aqui la entao agora antes ainda gente faz
+        fazem fazer faco funciona ter dao dar vai vou sabe existe fica ficam coisa ne sim ah alias so
+        acontece devo disso nisso vao peco pego mando vejo acho encontro
+    """,
+    greeting="bom dia",
+    synonyms="""preco valor custo custa custam cobram, horario horas expediente abre abrem aberto,
+        prazo demora, endereco localizacao""",
+    endings="""c(ao|oes):ção (ao|oes):ão ave(l|is):ável ive(l|is):ível encias?:ência (?<=...)ais:al ens:em
+        (?<=...)amentos?:ar""",
+)
