@@ -10,7 +10,7 @@ from domain.errors import Unavailable
 
 COUNT_THEN_DIE = """
 import asyncio, os, sys
-from activities.adapters.store.backends import open_table, prepare
+from activities.adapters.table.backends import open_table, prepare
 from activities.adapters.table.port import Key, Update
 
 async def main():
