@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from domain.conversation.payloads import TurnPlan
 from domain.dialogue.policy.decide import Found
 from domain.dialogue.progress import Decision, Progress
-from domain.languages.parsing import fold
+from domain.languages import fold
 from domain.llm.prompts import NO_ANSWER
 from domain.llm.sentences import sentences
 

@@ -7,36 +7,19 @@ from fastapi_offline import FastAPIOffline
 
 from activities.config import Config
 from starters import chat, console
-from starters.http import access as directory
-from starters.http import crm as events
-from starters.http import privacy as erasure
-from starters.http import problems
-from starters.http import whatsapp as webhooks
+from starters.http import access, crm, knowledge, privacy, problems, whatsapp
 from starters.http.conversation import history, streaming, talking
 from starters.http.limits import BodyLimit
-from starters.http.operations import alerts as admin
-from starters.http.operations import codec, health
-from starters.http.team import accounts as operators
-from starters.http.team import files as media
-from starters.http.team import sessions
+from starters.http.operations import alerts, codec, health
+from starters.http.team import accounts, files, sessions
 from starters.wiring import Services
 
+# A request is matched in this order, so the busiest come first.
 ROUTES = (
-    talking,
-    streaming,
-    webhooks,
-    chat,
-    sessions,
-    media,
-    directory,
-    history,
-    erasure,
-    operators,
-    admin,
-    events,
-    health,
-    codec,
-    console,
+    *(talking, streaming, whatsapp, chat),
+    *(sessions, files, accounts),
+    *(access, knowledge, history, privacy, crm),
+    *(alerts, health, codec, console),
 )
 
 

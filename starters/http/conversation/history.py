@@ -1,16 +1,14 @@
-"""The routes of knowledge and history."""
+"""The route of history."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field
 
 from activities.config import Config
 from activities.services.contacts.lookup import Address
 from activities.services.conversation.history import History
-from activities.services.knowledge.base import Knowledge, KnowledgeBase
-from domain.access.users import Context
 from domain.addresses import canonical_email, canonical_phone, whatsapp_phone
 from domain.errors import Invalid
 from domain.messages import Origin
@@ -21,30 +19,6 @@ from starters.http.conversation.views import ContactView, MessageView
 from starters.http.injection import Uses
 
 router = APIRouter(tags=["History"])
-
-
-class Documents(Knowledge, coerce_numbers_to_str=True):
-    id_context: Slug
-
-    @field_validator("tables", mode="before")
-    @classmethod
-    def _without_nulls(cls, tables: Any) -> Any:
-        """A database's catalogue gives null for what nobody has described."""
-        if not isinstance(tables, list):
-            return tables
-        tables = [_given(table) for table in tables]
-        for table in tables:
-            if isinstance(table, dict) and isinstance(table.get("columns"), list):
-                table["columns"] = [_given(column) for column in table["columns"]]
-        return tables
-
-
-def _given(entry: Any) -> Any:
-    return {k: v for k, v in entry.items() if v is not None} if isinstance(entry, dict) else entry
-
-
-class Received(BaseModel):
-    changed: bool
 
 
 # A misspelt or empty filter must not be taken for none, which would mean everyone.
@@ -85,14 +59,6 @@ class HistoryView(BaseModel):
     web_email: list[PastConversation]
     web_phone: list[PastConversation]
     next: str | None
-
-
-@router.post("/receive_documents_db")
-async def receive_documents(_: Admin, knowledge: Uses[KnowledgeBase], body: Documents) -> Received:
-    """Replace a context's knowledge. If that changes it, the context's history is archived."""
-    if not body.model_fields_set & {"documents", "tables"}:
-        raise Invalid("no_knowledge", 'Give `documents` or `tables`. To remove all, send "documents": [].')
-    return Received(changed=await knowledge.replace(Context(id=body.id_context), body))
 
 
 @router.get("/user_history/{id_context}")

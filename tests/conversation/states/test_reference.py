@@ -39,7 +39,7 @@ def regenerated(page):
 
 def test_the_state_reference_matches_the_tables():
     page = PAGE.read_text()
-    assert page == regenerated(page), "Run: python tests/domain/test_reference.py"
+    assert page == regenerated(page), "Run: python tests/conversation/states/test_reference.py"
 
 
 if __name__ == "__main__":
