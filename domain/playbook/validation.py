@@ -3,16 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    StringConstraints,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 from pydantic_core import PydanticCustomError
+
+from domain.phrases import placeholders
 
 T = TypeVar("T")
 
@@ -49,6 +45,25 @@ def matching(pattern: str, what: str) -> AfterValidator:
     return checked_by(check)
 
 
+def once(what: str, key: str, values: Iterable[str], taken: Iterable[str] = ()) -> None:
+    seen = set(taken)
+    for position, value in enumerate(values):
+        if value in seen:
+            raise problem(f"the {what} '{value}' is used twice", key, position)
+        seen.add(value)
+
+
+def only_placeholders(given: set[str], text: str, key: str) -> None:
+    if strange := placeholders(text) - given:
+        raise problem(unknown("placeholder", min(strange), sorted(given)), key)
+
+
+def or_id(data: Any, key: str) -> Any:
+    if isinstance(data, dict) and data.get("id") and not data.get(key):
+        return data | {key: str(data["id"])}
+    return data
+
+
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str | int | float) else value
 
@@ -58,6 +73,13 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 OneOrMore = Annotated[
     tuple[T, ...], BeforeValidator(_listed, json_schema_input_type=list[str | float] | str | float)
 ]
+# Ids go into URLs, file names and store keys.
+Slug = Annotated[
+    str,
+    matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", "an id: use up to 64 unaccented letters, digits, - and _"),
+]
+Address = Annotated[Text, matching(r"[^@\s,;<>]+@[^@\s,;<>]+", "one e-mail address")]
+Seconds = Annotated[float, Field(gt=0, le=366 * 86_400)]
 
 
 class Authored(BaseModel):
