@@ -1,4 +1,4 @@
-"""A damaged playbook, script or staff list is read, or refused with its place and cause."""
+"""A damaged playbook, script or user list is read, or refused with its place and cause."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ from activities.adapters.playbook.files import BrokenFiles
 from activities.adapters.playbook.folder import Playbooks
 from activities.services.playbook.checking import play_scripts
 from domain.errors import Invalid
-from starters.cli.access.user_list import read_staff_list
+from starters.cli.access.user_list import read_user_list
 from tests.properties.quick import tries
 
 SCAFFOLD = Path(__file__).parents[2] / "starters" / "scaffold" / "pt-BR"
@@ -96,11 +96,11 @@ names = st.text(
     st.sampled_from(";,\t|"),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )
-def test_a_staff_list_is_read_as_a_spreadsheet_saved_it(folder, people, delimiter, encoding):
+def test_a_user_list_is_read_as_a_spreadsheet_saved_it(folder, people, delimiter, encoding):
     rows = [(name, f"p{n}@example.com") for n, name in enumerate(people)]
     csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([("Nome", "E-mail"), *rows])
-    (folder / "staff").write_bytes(text.getvalue().encode(encoding))
-    users = read_staff_list(folder / "staff").users.values()
+    (folder / "users").write_bytes(text.getvalue().encode(encoding))
+    users = read_user_list(folder / "users").users.values()
     assert [(it["name"], it["email"]) for it in users] == [
         (" ".join(name.split()), email) for name, email in rows
     ]
@@ -136,11 +136,11 @@ def workbooks_damaged_inside(draw):
 @pytest.mark.filterwarnings("ignore::UserWarning:openpyxl")
 @tries(60)
 @given(damaged(CSV) | damaged(WORKBOOK) | workbooks_damaged_inside() | st.binary())
-def test_a_damaged_staff_list_is_read_or_refused_with_a_cause(folder, content):
-    (folder / "staff").write_bytes(content)
+def test_a_damaged_user_list_is_read_or_refused_with_a_cause(folder, content):
+    (folder / "users").write_bytes(content)
     try:
-        staff = read_staff_list(folder / "staff")
+        listed = read_user_list(folder / "users")
     except Invalid:
         return
-    assert all("email" in user for user in staff.users.values())
-    assert not staff.users.keys() & staff.problems.keys()
+    assert all("email" in user for user in listed.users.values())
+    assert not listed.users.keys() & listed.problems.keys()
