@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import track
 
 from domain.addresses import canonical_email, canonical_phone
-from starters.cli.access.user_list import UserList, read_staff_list
+from starters.cli.access.user_list import UserList, read_user_list
 from starters.cli.connection import api_client
 from starters.settings import Settings
 
@@ -30,7 +30,7 @@ def import_users(
     Parameters
     ----------
     file
-        A staff list with an e-mail column, and any of name, phone, active and contexts.
+        A user list with an e-mail column, and any of name, phone, active and contexts.
     dry_run
         Say what would change, and change nothing.
     sheet
@@ -38,17 +38,17 @@ def import_users(
     data_dir
         The data folder of the `prosa dev` to reach.
     """
-    staff = read_staff_list(file, sheet)
-    print("Columns:", ", ".join(f'{name} from "{title}"' for name, title in staff.columns.items()))
-    if staff.ignored:
-        print("Not read:", ", ".join(staff.ignored))
-    _set_repeats_aside(staff, Settings().default_region)
+    listed = read_user_list(file, sheet)
+    print("Columns:", ", ".join(f'{name} from "{title}"' for name, title in listed.columns.items()))
+    if listed.ignored:
+        print("Not read:", ", ".join(listed.ignored))
+    _set_repeats_aside(listed, Settings().default_region)
     with api_client(data_dir) as api:
-        results = _send(api, staff.users, dry_run)
+        results = _send(api, listed.users, dry_run)
         # A phone may have been given up by a later row.
-        taken = {row: staff.users[row] for row, result in results.items() if result["code"] == "phone_taken"}
+        taken = {row: listed.users[row] for row, result in results.items() if result["code"] == "phone_taken"}
         results |= _send(api, taken, dry_run)
-    problems = staff.problems | {row: each["detail"] for row, each in results.items() if each["detail"]}
+    problems = listed.problems | {row: each["detail"] for row, each in results.items() if each["detail"]}
     for row, problem in sorted(problems.items()):
         print(f"Row {row}: {problem}")
     counts = Counter(result["status"] for result in results.values())
@@ -74,14 +74,14 @@ def unpair(email: str, /, *, data_dir: Path | None = None) -> None:
     print(f"Unpaired {email}.")
 
 
-def _set_repeats_aside(staff: UserList, region: str) -> None:
+def _set_repeats_aside(listed: UserList, region: str) -> None:
     """The first row with an address or a phone keeps it, whatever order the server takes them in."""
     first_rows: dict[str, int] = {}
-    for row, user in list(staff.users.items()):
+    for row, user in list(listed.users.items()):
         own = [canonical_email(user["email"]), canonical_phone(user.get("phone", ""), region)]
         if repeated := next((each for each in own if each and each in first_rows), None):
-            staff.problems[row] = f"{repeated} is already in row {first_rows[repeated]}."
-            del staff.users[row]
+            listed.problems[row] = f"{repeated} is already in row {first_rows[repeated]}."
+            del listed.users[row]
         elif own[0]:
             first_rows |= {each: row for each in own if each}
 

@@ -146,7 +146,7 @@ async def test_an_import_reports_bad_rows_and_keeps_the_good_ones(stack, tmp_pat
         f"Ana de novo;{ana.email.upper()};;",
         f"Caio;{caio.email};(11) 95555-0101;",
     ]
-    file = tmp_path / "staff.csv"
+    file = tmp_path / "users.csv"
     file.write_bytes("\r\n".join(rows).encode("cp1252"))
 
     before = writes()

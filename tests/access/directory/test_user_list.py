@@ -2,7 +2,7 @@ import pytest
 from openpyxl import Workbook
 
 from domain.errors import Invalid
-from starters.cli.access.user_list import read_staff_list
+from starters.cli.access.user_list import read_user_list
 
 HR = (
     "Relação de colaboradores;;;;;\r\n"
@@ -17,16 +17,16 @@ HR = (
 @pytest.fixture
 def read(tmp_path):
     def read(text, encoding="utf-8"):
-        (tmp_path / "staff.csv").write_bytes(text.encode(encoding))
-        return read_staff_list(tmp_path / "staff.csv")
+        (tmp_path / "users.csv").write_bytes(text.encode(encoding))
+        return read_user_list(tmp_path / "users.csv")
 
     return read
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 def test_a_list_from_hr_is_read_in_any_windows_encoding(read, encoding):
-    staff = read(HR, encoding)
-    assert staff.users == {
+    listed = read(HR, encoding)
+    assert listed.users == {
         4: {
             "email": "con@example.com",
             "name": "Conceição; a Çãozinha",
@@ -35,7 +35,7 @@ def test_a_list_from_hr_is_read_in_any_windows_encoding(read, encoding):
         },
         6: {"email": "joao@example.com", "name": "João D’Ávila", "phone": "", "active": False},
     }
-    assert staff.ignored == ["Matrícula", "Telefone"]
+    assert listed.ignored == ["Matrícula", "Telefone"]
 
 
 def test_utf_8_is_never_taken_for_another_encoding(read):
@@ -43,17 +43,17 @@ def test_utf_8_is_never_taken_for_another_encoding(read):
 
 
 def test_english_headers_join_the_names_and_split_the_contexts(read):
-    staff = read('First name,Last name,Work email,Contexts\nAna,Lima,ana@example.com,"rh, ti"\n')
-    assert staff.users == {2: {"email": "ana@example.com", "name": "Ana Lima", "contexts": ["rh", "ti"]}}
+    listed = read('First name,Last name,Work email,Contexts\nAna,Lima,ana@example.com,"rh, ti"\n')
+    assert listed.users == {2: {"email": "ana@example.com", "name": "Ana Lima", "contexts": ["rh", "ti"]}}
 
 
 def test_a_bad_row_is_named_and_the_rest_kept(read):
-    staff = read(
+    listed = read(
         "email,nome,ativo\na@example.com,Lima, Ana,sim\nb@example.com,Bia,férias\nc@example.com,Caio,\n"
     )
-    assert list(staff.users) == [4]
-    assert "more cells" in staff.problems[2]
-    assert "'férias'" in staff.problems[3]
+    assert list(listed.users) == [4]
+    assert "more cells" in listed.problems[2]
+    assert "'férias'" in listed.problems[3]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_file_that_cannot_be_read_safely_says_why(read, text, cause):
 
 
 def test_a_workbook_gives_phones_kept_as_numbers_and_asks_which_list_is_meant(tmp_path):
-    book, path = Workbook(), tmp_path / "staff.xlsx"
+    book, path = Workbook(), tmp_path / "users.xlsx"
     book.active.append(["Leia-me"])
     for row in (
         ["Quadro de pessoal"],
@@ -82,10 +82,10 @@ def test_a_workbook_gives_phones_kept_as_numbers_and_asks_which_list_is_meant(tm
         (book["Ativos"] if "Ativos" in book else book.create_sheet("Ativos")).append(row)
     book.save(path)
     expected = {4: {"email": "a@example.com", "phone": "11955550101", "active": True}}
-    assert read_staff_list(path).users == expected
+    assert read_user_list(path).users == expected
 
     book.create_sheet("Desligados").append(["E-mail"])
     book.save(path)
     with pytest.raises(Invalid, match="Ativos, Desligados"):
-        read_staff_list(path)
-    assert read_staff_list(path, "Ativos").users == expected
+        read_user_list(path)
+    assert read_user_list(path, "Ativos").users == expected

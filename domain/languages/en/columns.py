@@ -1,0 +1,13 @@
+"""What people write in spreadsheets. Headers before a semicolon are preferred to those after it."""
+
+HEADERS = {
+    "email": "work email, corporate email, business email; e-mail, e-mail address, mail",
+    "name": "full name; name, employee name, display name; first name, given name; employee",
+    "surname": "last name, surname, family name",
+    "phone": "whatsapp, mobile, mobile phone, mobile number, cell phone, cell; "
+    "phone, phone number, telephone",
+    "active": "active, is active; status, enabled",
+    "contexts": "contexts; context; assistants",
+}
+ACTIVE = "yes, y, true, 1, x, active"
+INACTIVE = "no, n, false, 0, inactive, terminated"
