@@ -1,0 +1,1 @@
+"""The business speaks first: scheduled messages, opt-outs, nudges and the survey."""
