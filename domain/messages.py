@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, Field
 
+from domain.records import Record
 from domain.states import SessionState
 
 # WhatsApp's own ceiling. At four bytes a character it still fits a DynamoDB item.
@@ -29,7 +30,7 @@ class Origin(StrEnum):
     WEB_PHONE = "web_phone"
 
 
-class Sender(BaseModel, frozen=True):
+class Sender(Record, frozen=True):
     """Who wrote, as far as one payload tells, and how to write back."""
 
     channel: Channel = Channel.API
@@ -59,7 +60,7 @@ class Sender(BaseModel, frozen=True):
 MediaKind = Literal["image", "video", "audio", "document", "sticker"]
 
 
-class Media(BaseModel, frozen=True):
+class Media(Record, frozen=True):
     kind: MediaKind
     mime_type: str = "application/octet-stream"
     filename: str | None = None
@@ -69,7 +70,7 @@ class Media(BaseModel, frozen=True):
     path: str | None = None
 
 
-class Template(BaseModel, frozen=True):
+class Template(Record, frozen=True):
     name: str
     language: str
     params: dict[str, str] = {}
@@ -90,14 +91,37 @@ class MessageId(BaseModel, frozen=True):
         return cls(thread=thread, position=int(position)) if thread and position.isdecimal() else None
 
 
-class Inbound(BaseModel, frozen=True):
+class Quote(Record, frozen=True):
+    """The message that another one quotes, or whose button was tapped."""
+
+    # Its `Inbound.key`, or the same hash of the provider's id for one of ours.
+    key: str | None = None
+    # Its place, where a button's id or the store has told.
+    message: MessageId | None = None
+    text: str = ""
+
+
+class Referral(Record, frozen=True):
+    """The ad, post or status that a message answers."""
+
+    kind: str
+    id: str | None = None
+    title: str | None = None
+    text: str | None = None
+    url: str | None = None
+    # What Meta's Conversions API needs in order to credit the ad.
+    click_id: str | None = None
+
+
+class Inbound(Record, frozen=True):
     """The `inbound` signal."""
 
     # A hash of what makes this message unique, by which a repeat of it is known.
     key: str = Field(min_length=1, max_length=128)
     # `staff` was typed on the business phone, to this sender. `edit` and `revoke` amend `original`.
-    # `moved` gives the sender's new number.
-    kind: Literal["message", "staff", "edit", "revoke", "moved"] = "message"
+    # `moved` gives the sender's new number. `external` was sent to them by another system, through the
+    # same number. `call` is their voice or video call, which is recorded and not answered.
+    kind: Literal["message", "staff", "edit", "revoke", "moved", "external", "call"] = "message"
     sender: Sender = Sender()
     text: str = Field(default="", max_length=MAX_TEXT)
     media: Media | None = None
@@ -106,6 +130,12 @@ class Inbound(BaseModel, frozen=True):
     # The transcript's placeholder that this message replaces, once the store has said so.
     replaces: MessageId | None = None
     original: str | None = None
+    quote: Quote | None = None
+    referral: Referral | None = None
+    # A tap on a button that stops messages, whatever its text.
+    opts_out: bool = False
+    # There is evidence that the business phone sent this `staff` text by itself.
+    automatic: bool = False
     provider_id: str | None = None
     sent_at: AwareDatetime | None = None
     # Seconds to wait for more lines before answering.
@@ -143,15 +173,21 @@ class Delivery(StrEnum):
         return earlier is None or order.index(self) > order.index(earlier)
 
 
-class Message(BaseModel):
+class Message(Record):
     """One entry of a transcript."""
 
     id: MessageId
     author: Author
     at: AwareDatetime
+    # The provider's time for a message that came to us. It may be long before `at`.
+    sent_at: AwareDatetime | None = None
     text: str = ""
     operator: str | None = None
     choices: list[str] = []
+    # The id of the field that a bot's message asks for.
+    asking: str | None = None
+    reply_to: Quote | None = None
+    referral: Referral | None = None
     media: Media | None = None
     template: Template | None = None
     placeholder: str | None = None
@@ -161,6 +197,8 @@ class Message(BaseModel):
     # Why a send, or the copy of the media, failed.
     error: str | None = None
     edited_at: AwareDatetime | None = None
+    # What it said before its first edit.
+    edited_from: str | None = None
     deleted: bool = False
     # In a private context, the one whose knowledge a bot's message may hold. Format 1 did not record it.
     drawn_from: str | None = None

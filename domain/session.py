@@ -5,8 +5,10 @@ from typing import Self
 
 from pydantic import AwareDatetime, BaseModel
 
+from domain.conversation.loops import LoopWatch
 from domain.dialogue.progress import Progress
-from domain.messages import Channel, MessageId, Sender
+from domain.messages import Channel, MessageId, Referral, Sender
+from domain.records import Record
 from domain.states import (
     AGENTS,
     LEGAL_TRANSITIONS,
@@ -49,7 +51,7 @@ class Usage(BaseModel, frozen=True):
         )
 
 
-class Session(BaseModel):
+class Session(Record):
     id: str
     conversation: ConversationId
     sender: Sender
@@ -68,10 +70,16 @@ class Session(BaseModel):
     progress: Progress = Progress()
 
     owner: str | None = None
+    team: str | None = None
+    labels: list[str] = []
     handoff_reason: HandoffReason | None = None
     close_reason: str | None = None
     crm_ids: dict[str, str] = {}
     usage: Usage = Usage()
+    # The ad or status that brought the customer.
+    referral: Referral | None = None
+    # From 1 to 5, given after the close.
+    rating: int | None = None
 
     created_at: AwareDatetime
     updated_at: AwareDatetime
@@ -81,6 +89,8 @@ class Session(BaseModel):
     customer_spoke_at: AwareDatetime | None = None
     # When they last wrote after a silence, which is what the business phone answers by itself.
     customer_returned_at: AwareDatetime | None = None
+    # When the bot first asked its pending question. What was sent before then does not answer it.
+    asked_at: AwareDatetime | None = None
     # Since when the customer has been owed an answer by the owner.
     unanswered_since: AwareDatetime | None = None
 
@@ -88,6 +98,13 @@ class Session(BaseModel):
     notifications: int = 0
     reminders: int = 0
     notified_at: AwareDatetime | None = None
+
+    # How many of the playbook's nudges are spent.
+    nudges: int = 0
+    # On WhatsApp, how much the sender seems to be a machine that answers the bot.
+    loop: LoopWatch | None = None
+    # For each field, the keys of the messages that filled it, in case one is edited or deleted.
+    filled_by: dict[str, list[str]] = {}
 
     message_count: int = 0
     event_count: int = 0
@@ -114,7 +131,7 @@ class Session(BaseModel):
             id=id, conversation=conversation, sender=sender, user=user, created_at=at, updated_at=at
         )
         if previous:
-            session.number = previous.number + 1
+            session.number, session.loop = previous.number + 1, previous.loop
         if previous and previous.user == user:
             session.sender = previous.sender.then(sender)
             session.previous_owner = previous.owner or previous.previous_owner
@@ -128,6 +145,10 @@ class Session(BaseModel):
     @property
     def is_with_bot(self) -> bool:
         return self.state in AGENTS
+
+    @property
+    def is_in_a_loop(self) -> bool:
+        return bool(self.loop and self.loop.is_quiet)
 
     @property
     def asking(self) -> str | None:
@@ -164,6 +185,12 @@ class Session(BaseModel):
         """Close from any open state. This is not an edge, so no transition is recorded."""
         self.state, self.agent, self.close_reason = SessionState.CLOSED, None, reason
         self.updated_at = self.closed_at = at
+
+    def follow(self, closed: "Session") -> None:
+        """Link this session to the one that was closed to make way for it."""
+        self.previous_session_id, self.referral = closed.id, closed.referral
+        self.customer_spoke_at = closed.customer_spoke_at
+        self.customer_returned_at = closed.customer_returned_at
 
     def move_to(self, sender: Sender) -> None:
         """After a number change, which keeps nothing of the old address."""

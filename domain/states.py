@@ -78,6 +78,8 @@ class HandoffReason(StrEnum):
     UNREADABLE = "unreadable"
     OPERATOR = "operator"
     ERROR = "error"
+    CALL_FAILED = "call_failed"
+    TRANSFERRED = "transferred"
 
 
 class CloseReason(StrEnum):
@@ -85,11 +87,14 @@ class CloseReason(StrEnum):
 
     GOODBYE = "goodbye"
     CANCELLED = "cancelled"
+    OPTED_OUT = "opted_out"
     COMPLETED = "completed"
     OUT_OF_SCOPE = "out_of_scope"
     NEW_SUBJECT = "new_subject"
     IDLE = "idle"
     RESOLVED = "resolved"
+    TRANSFERRED = "transferred"
+    HANDED_BACK = "handed_back"
     FORCED = "force_closed"
     MERGED = "merged"
     REVOKED = "access_revoked"

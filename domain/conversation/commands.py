@@ -5,12 +5,27 @@ from typing import Any, Literal, Self
 from pydantic import AwareDatetime, BaseModel, Field
 
 from domain import errors
-from domain.messages import MAX_TEXT, Media, MessageId, Template
+from domain.dialogue.progress import Decision
+from domain.messages import MAX_TEXT, Media, MessageId, Sender, Template
 
 # Staff who answer from the business phone.
 PHONE = "phone"
 # Prosa itself, as when a user's access ends.
 SYSTEM = "system"
+# Another program, which sends through the same business number.
+EXTERNAL = "external"
+
+
+class Opening(BaseModel, frozen=True):
+    """A session that the business opens. The service makes it, since a workflow reads no playbook."""
+
+    sender: Sender
+    user: str | None = None
+    text: str = Field(default="", max_length=MAX_TEXT)
+    # It goes alone, with `text` for the transcript, and stands for the topic's first question.
+    template: Template | None = None
+    # The topic's first steps, from `TRIAGE`.
+    decision: Decision | None = None
 
 
 class Command(BaseModel, frozen=True):
@@ -37,6 +52,7 @@ class Command(BaseModel, frozen=True):
     to: str | None = None
     reason: str | None = None
     crm_ids: dict[str, str] = {}
+    opening: Opening | None = None
 
     @property
     def silences_the_bot(self) -> bool:

@@ -5,14 +5,16 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, BaseModel, Field
 
 from domain.messages import Media, MessageId, Sender
+from domain.records import Record
 
 
-class _Job(BaseModel):
+class _Job(Record):
     # Given by the commit; it sorts in the order of commits.
     id: str = ""
     at: AwareDatetime
-    # How many times this run of the workflow has tried it.
+    # How many times it has been tried, and how many of those hit a bug.
     attempts: int = 0
+    bugs: int = 0
 
 
 class Send(_Job):

@@ -6,8 +6,10 @@ from pydantic import AwareDatetime, BaseModel
 
 from domain.conversation.commands import Command, Outcome
 from domain.conversation.jobs import Job, PairingMail
+from domain.conversation.loops import LoopWatch
 from domain.dialogue.progress import Decision
 from domain.messages import Inbound, MessageId, Sender
+from domain.records import Record
 from domain.session import ConversationId, Session, Usage
 from domain.states import HandoffReason, SessionState
 
@@ -19,7 +21,7 @@ class Start(BaseModel):
     waiting: list[Inbound] = []
 
 
-class Gate(BaseModel):
+class Gate(Record):
     """An unpaired sender, waiting before the state machine."""
 
     sender: Sender
@@ -27,6 +29,7 @@ class Gate(BaseModel):
     held: Inbound | None = None
     # When the live code expires.
     expires_at: AwareDatetime | None = None
+    loop: LoopWatch | None = None
 
 
 class Verdict(BaseModel):

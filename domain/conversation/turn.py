@@ -41,8 +41,7 @@ def apply_decision(change: Change, session: Session, decision: Decision, new_id:
         if action is Action.NEW_SESSION:
             session.close_reason, closed = CloseReason.NEW_SUBJECT, session
             session = change.open(closed, new_id(), closed.sender, closed.user)
-            session.previous_session_id, session.customer_spoke_at = closed.id, closed.customer_spoke_at
-            session.customer_returned_at = closed.customer_returned_at
+            session.follow(closed)
         elif action is Action.HAND_OFF:
             session.handoff_reason, session.notifications = decision.handoff_reason, 1
             session.notified_at = change.at
@@ -51,6 +50,21 @@ def apply_decision(change: Change, session: Session, decision: Decision, new_id:
             session.close_reason = decision.close_reason
     session.progress = decision.progress
     return session
+
+
+def reply_with(
+    change: Change, session: Session, decision: Decision | None, lead: str | None = None
+) -> Answer:
+    """Say `lead` and the decision's reply as one message."""
+    reply = "\n\n".join(filter(None, [lead, decision.reply if decision else None])) or None
+    choices, asking = decision.choices if decision else [], session.asking
+    if reply:
+        message = change.say(
+            session.next_message_id(), session.sender, text=reply, choices=choices, asking=asking
+        )
+        if session.user:
+            message.drawn_from = (decision and decision.drawn_from) or session.conversation.context
+    return Answer(reply=reply, choices=choices, asking=asking, session_id=session.id, state=session.state)
 
 
 def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
@@ -103,15 +117,7 @@ def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
     if decision:
         session = apply_decision(change, session, decision, new_id)
         heard[-1].unanswered = decision.unanswered is not None
-    reply = "\n\n".join(filter(None, [welcome, decision.reply if decision else None])) or None
-    choices = decision.choices if decision else []
-    if reply:
-        message = change.say(session.next_message_id(), session.sender, text=reply, choices=choices)
-        if session.user:
-            message.drawn_from = (decision and decision.drawn_from) or turn.conversation.context
-    change.answer = Answer(
-        reply=reply, choices=choices, asking=session.asking, session_id=session.id, state=session.state
-    )
+    change.answer = reply_with(change, session, decision, lead=welcome)
     return change
 
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from activities.services.team.sessions import SessionReader
 from domain.dialogue.progress import FieldValue
-from domain.messages import Author, Channel, Delivery, MediaKind, Message
+from domain.messages import Author, Channel, Delivery, MediaKind, Message, Referral
 from domain.session import Session, Usage
 from domain.states import AgentName, HandoffReason, SessionState
 
@@ -35,11 +35,15 @@ class SessionView(BaseModel):
     topic: str | None
     fields: dict[str, FieldValue]
     owner: str | None
+    team: str | None
+    labels: list[str]
     handoff_reason: HandoffReason | None
     close_reason: str | None
     notifications: int
     previous_session_id: str | None
     crm_ids: dict[str, str]
+    rating: int | None
+    referral: Referral | None
     contact: ContactView
     transitions: list[TransitionView]
     usage: Usage
@@ -71,22 +75,32 @@ class MediaView(BaseModel):
     filename: str | None
 
 
+class QuoteView(BaseModel):
+    id: str | None = Field(description="The quoted message, if Prosa has it")
+    text: str
+
+
 class MessageView(BaseModel):
     id: str
     author: Author
     operator: str | None
     text: str
     at: datetime
+    sent_at: datetime | None = Field(description="WhatsApp's own time for a message that came through it")
+    reply_to: QuoteView | None
+    referral: Referral | None
     delivery: Delivery | None
     error: str | None
     choices: list[str]
     media: MediaView | None
     placeholder: str | None
     edited_at: datetime | None
+    edited_from: str | None
     deleted: bool
 
     @classmethod
     def of(cls, message: Message) -> Self:
-        return cls.model_validate(
-            vars(message) | {"id": str(message.id), "media": message.media and vars(message.media)}
-        )
+        shown: dict[str, object] = {"id": str(message.id), "media": message.media and vars(message.media)}
+        if quote := message.reply_to:
+            shown["reply_to"] = QuoteView(id=str(quote.message) if quote.message else None, text=quote.text)
+        return cls.model_validate(vars(message) | shown)
