@@ -1,15 +1,21 @@
 """One transaction in the making: sessions, messages, the keys of what it handles, and the outbox."""
 
-from typing import Any
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel
 
 from domain.conversation.commands import AuditEntry, Command, Outcome
-from domain.conversation.jobs import Job, Send
+from domain.conversation.jobs import Job, Notify, Send
 from domain.conversation.payloads import Gate
+from domain.errors import ProsaError
 from domain.messages import Answer, Author, Delivery, Inbound, Message, MessageId, Sender
 from domain.session import ConversationId, Session, Transition
 from domain.states import SessionState
+
+NewId = Callable[[], str]
 
 
 class Revision(BaseModel):
@@ -48,6 +54,19 @@ class Change(BaseModel):
     gate: Gate | None = None
     # The phrase for the last message. Workflows do not read playbooks, so the commit fills it in.
     phrase: str | None = None
+    # Where making this change hit a bug. Such a change is never stored.
+    bug: str | None = None
+
+    @contextmanager
+    def catching_bugs(self) -> Iterator[None]:
+        """An exception in a workflow would block it. A bug is carried to the commit and fails there, so
+        that a history still replays once the bug is mended."""
+        try:
+            yield
+        except ProsaError:
+            raise
+        except Exception as error:
+            self.bug = "".join([f"{type(error).__name__}\n", *traceback.format_tb(error.__traceback__)])
 
     def revise(self, session: Session) -> Session:
         """A copy to change. The original stands if the commit conflicts."""
@@ -76,6 +95,9 @@ class Change(BaseModel):
 
     def audit(self, operator: str, action: str, detail: str | None = None) -> None:
         self.revisions[-1].audit = AuditEntry(operator=operator, action=action, detail=detail, at=self.at)
+
+    def notify(self, session: Session, about: Literal["handoff", "unanswered"], count: int) -> None:
+        self.jobs.append(Notify(at=self.at, session_id=session.id, about=about, count=count))
 
     def record(self, id: MessageId, author: Author, **content: Any) -> Message:
         self.messages.append(Message(id=id, author=author, at=self.at, **content))

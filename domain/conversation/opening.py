@@ -1,9 +1,9 @@
 """Opening a session that the customer did not: for an outreach, a hand-back or a transfer to a team."""
 
 from domain.actions import Action, effect_of
-from domain.conversation.change import Change
+from domain.conversation.change import Change, NewId
 from domain.conversation.commands import Opening
-from domain.conversation.turn import NewId, apply_decision, reply_with
+from domain.conversation.turn import apply_decision, reply_with
 from domain.session import Session
 from domain.states import CloseReason
 

@@ -48,8 +48,10 @@ class Verdict(BaseModel):
 
 
 class Deadline(BaseModel, frozen=True):
-    kind: Literal["idle", "renotify", "unanswered", "human_idle", "code_expiry"]
+    kind: Literal["idle", "renotify", "unanswered", "human_idle", "code_expiry", "nudge", "slow_call"]
     at: AwareDatetime
+    # What the customer is then told, since a workflow reads no playbook.
+    say: str | None = None
 
 
 class Recall(BaseModel):

@@ -1,12 +1,11 @@
 """A turn: how a batch of messages, and the gate's and the agent's word on it, change a conversation."""
 
-from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from domain.actions import Action, effect_of
-from domain.conversation.change import Change
+from domain.conversation.change import Change, NewId
 from domain.conversation.commands import PHONE
-from domain.conversation.jobs import Amend, CopyMedia, Notify
+from domain.conversation.jobs import Amend, CopyMedia
 from domain.conversation.payloads import Turn, TurnPlan, Verdict
 from domain.dialogue.progress import Decision
 from domain.messages import Answer, Author, Delivery, Inbound, Message
@@ -14,8 +13,6 @@ from domain.session import Session
 from domain.states import CloseReason, SessionState
 from domain.team.actions import step_in
 from domain.whatsapp.business_phone import returned_at, stepping_in
-
-NewId = Callable[[], str]
 
 AFTERWORD = timedelta(minutes=2)
 
@@ -45,7 +42,7 @@ def apply_decision(change: Change, session: Session, decision: Decision, new_id:
         elif action is Action.HAND_OFF:
             session.handoff_reason, session.notifications = decision.handoff_reason, 1
             session.notified_at = change.at
-            change.jobs.append(Notify(at=change.at, session_id=session.id, about="handoff", count=1))
+            change.notify(session, "handoff", 1)
         elif not session.is_open:
             session.close_reason = decision.close_reason
     session.progress = decision.progress

@@ -13,6 +13,8 @@ SUMMARIES = {
     "unanswered": "Remind the owner to answer",
     "human_idle": "Close if nobody writes",
     "code_expiry": "Announce that the code expired",
+    "nudge": "Nudge a silent customer",
+    "slow_call": "Say that a call is taking long",
 }
 
 
@@ -37,7 +39,7 @@ class Alarm:
 
     def snooze(self) -> None:
         if self.deadline:
-            self.set(Deadline(kind=self.deadline.kind, at=workflow.now() + timedelta(minutes=5)))
+            self.set(self.deadline.model_copy(update={"at": workflow.now() + timedelta(minutes=5)}))
 
     async def _wait(self, deadline: Deadline) -> None:
         left = max(deadline.at - workflow.now(), timedelta(milliseconds=1))

@@ -8,7 +8,6 @@ from temporalio import workflow
 from temporalio.common import RawValue
 
 from activities.conversation import ConversationActivities as Activities
-from domain.actions import RefusedActionError
 from domain.conversation.change import Change
 from domain.conversation.commands import Command, Outcome, Refusal
 from domain.conversation.deadlines import meet_deadline
@@ -105,7 +104,7 @@ class Conversation:
         batch = self._mailbox.next_batch()
         # A bug costs this turn, never the conversation: the second try only apologises and hands off.
         for failed in (False, True):
-            with suppress(ActivityBug, RefusedActionError):
+            with suppress(ActivityBug):
                 await self._take_turn(batch, failed=failed)
                 return
         await self._park(
@@ -135,7 +134,9 @@ class Conversation:
         if result := plan.repeat:
             self._adopt(result)
         else:
-            result = await self._commit(take_turn(turn, plan, _new_id), "the turn")
+            with (change := self._new_change()).catching_bugs():
+                change = take_turn(turn, plan, _new_id)
+            result = await self._commit(change, "the turn")
         is_settled = not result.conflict or self._stored.erased
         self._mailbox.drop([inbound for inbound in batch if is_settled or inbound.key in result.seen])
         for key, placeholder in result.replaces.items():
@@ -166,16 +167,17 @@ class Conversation:
         stored = await self._recall(command)
         if stored.outcome or command.kind == "refresh":
             return stored.outcome or Outcome()
-        if stored.named is None or self._stored.erased:
+        named = stored.named
+        if self._stored.erased or named is None:
             raise NotFound("unknown_session", "This conversation has no such session.")
-        change = Change(conversation=self._id, at=workflow.now())
-        apply_command(change, stored.named, command)
+        with (change := self._new_change()).catching_bugs():
+            apply_command(change, named, command)
         result = await self._commit(change, f"the {command.kind}")
         return None if result.conflict else change.outcome
 
     async def _meet_deadline(self) -> None:
-        change = Change(conversation=self._id, at=workflow.now())
-        meet_deadline(change, self._stored, _new_id())
+        with (change := self._new_change()).catching_bugs():
+            meet_deadline(change, self._stored, _new_id)
         try:
             await self._commit(change, "the deadline")
         except ActivityBug:
@@ -189,6 +191,9 @@ class Conversation:
             await run_briefly(Activities.park, parked, "Park what cannot be handled")
 
     # The store
+
+    def _new_change(self) -> Change:
+        return Change(conversation=self._id, at=workflow.now())
 
     async def _recall(self, command: Command | None = None) -> Recalled:
         request = Recall(conversation=self._id, command=command)

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+import structlog
+
 from activities.adapters.redis.live import Live, conversation_topic, turn_topic
 from activities.adapters.store.contacts import Contacts
 from activities.adapters.store.conversation.seen import Seen, SeenStore
@@ -24,7 +26,10 @@ from domain.crm.events import publications
 from domain.messages import Answer, Author, Inbound
 from domain.playbook.model import Playbook
 from domain.session import ConversationId
+from domain.states import TERMINAL_STATES
 from domain.team.search import new_terms
+
+log = structlog.get_logger()
 
 PREVIEW_LENGTH = 80
 # The bot's lines would make every row of a list read alike.
@@ -55,6 +60,12 @@ class Commits:
         return stored
 
     async def commit(self, change: Change) -> CommitResult:
+        if change.bug:
+            log.error("bug", activity="commit", stack=change.bug)
+            await self.alerts.raise_alert(
+                "bug", "A turn, a command or a timer hit a bug. The log says where."
+            )
+            raise RuntimeError("The change could not be made")
         conversation = change.conversation
         playbook = await self.contexts.playbook_of(conversation)
         _complete(change, playbook)
@@ -68,10 +79,12 @@ class Commits:
         except ConditionFailed:
             return await self.conflict(conversation, change.seen)
         self._publish(change)
-        if change.command or change.sets_gate or not change.revisions:
+        last = change.revisions[-1] if change.revisions else None
+        # One that was already closed need not be the conversation's latest.
+        if change.sets_gate or not last or last.state_before in TERMINAL_STATES:
             return CommitResult(**vars(await self._load(conversation)))
-        # An ordinary turn has just written all that there is to know, and spares the reads.
-        session = change.revisions[-1].session
+        # An ordinary change has just written all that there is to know, and spares the reads.
+        session = last.session
         return CommitResult(
             session=session, pending=change.jobs, deadline=next_deadline(playbook, session, None)
         )

@@ -7,11 +7,17 @@ from activities.services.access.pairing_mail import PairingMailer
 from activities.services.alerts import Alerts
 from activities.services.conversation.amendments import Amendments
 from activities.services.conversation.attachments import Attachments
+from activities.services.conversation.commits import Commits
 from activities.services.crm.events import CrmEvents
 from activities.services.team.notifications import Notifications
 from activities.services.whatsapp.sending import Sending
-from domain.conversation.payloads import Attempt
+from domain.conversation.jobs import Job
+from domain.conversation.payloads import Attempt, Parked
 from domain.errors import ProsaError, Unavailable
+from domain.session import ConversationId
+
+# With doubling waits, about half a minute.
+MOST_BUGS = 6
 
 
 @dataclass
@@ -19,6 +25,7 @@ class Jobs:
     alerts: Alerts
     amendments: Amendments
     attachments: Attachments
+    commits: Commits
     conversation_store: ConversationStore
     crm_events: CrmEvents
     notifications: Notifications
@@ -30,21 +37,34 @@ class Jobs:
 
         `Unavailable` leaves the job for the workflow to back off and try again. Any other refusal is final.
         """
-        conversation, job, store = attempt.conversation, attempt.job, self.conversation_store
-        if not await store.is_pending(conversation, job):
+        conversation, store = attempt.conversation, self.conversation_store
+        if not (job := await store.pending(conversation, attempt.job)):
             return None
         try:
-            if (delay := await self._run(attempt)) is not None:
+            if (delay := await self._run(conversation, job)) is not None:
+                await store.count_attempt(conversation, job, bug=False)
                 return delay
         except ProsaError as error:
             await self.alerts.raise_alert(job.kind, error.detail)
             if isinstance(error, Unavailable):
+                await store.count_attempt(conversation, job, bug=False)
                 raise
+        except Exception:
+            await self.alerts.raise_alert("bug", f"A job ({job.kind}) hit a bug. The log says where.")
+            if job.bugs + 1 < MOST_BUGS:
+                await store.count_attempt(conversation, job, bug=True)
+                raise
+            await self._set_aside(conversation, job)
         await store.finish(conversation, job)
         return None
 
-    async def _run(self, attempt: Attempt) -> float | None:
-        conversation, job = attempt.conversation, attempt.job
+    async def _set_aside(self, conversation: ConversationId, job: Job) -> None:
+        """So that the jobs behind it go on."""
+        cause = f"This job ({job.kind}) hit a bug {MOST_BUGS} times."
+        parked = Parked(conversation=conversation, id=job.id, cause=cause, content=job.model_dump_json())
+        await self.commits.park(parked)
+
+    async def _run(self, conversation: ConversationId, job: Job) -> float | None:
         match job.kind:
             case "send":
                 return await self.sending.send(conversation, job)

@@ -1,12 +1,24 @@
 """What a conversation keeps beside its sessions: the gate, the outbox, and input that was parked."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
 
 from activities.adapters.store.contacts import conversation_key, tombstone_key
 from activities.adapters.store.conversation.sessions import Sessions, active_key, stamp
-from activities.adapters.table.port import ABSENT, Check, Delete, Key, Operation, Put, Table, query_all
+from activities.adapters.table.port import (
+    ABSENT,
+    Check,
+    ConditionFailed,
+    Delete,
+    Key,
+    Operation,
+    Put,
+    Table,
+    Update,
+    query_all,
+)
 from domain.conversation.change import Change
 from domain.conversation.jobs import Job
 from domain.conversation.payloads import Gate, Parked, Stored
@@ -39,7 +51,8 @@ class ConversationStore:
             elif Key.of(item) == _gate_key(conversation):
                 stored.gate = Gate.model_validate_json(item["data"])
             else:
-                stored.pending.append(JOB.validate_json(item["data"]))
+                stored.pending.append(job := JOB.validate_json(item["data"]))
+                job.attempts = item.get("attempts", 0)
         if stored.session is None:
             latest, _ = await self._sessions.of_conversation(conversation, descending=True, limit=1)
             stored.session = next(iter(latest), None)
@@ -65,8 +78,20 @@ class ConversationStore:
     def put_job(self, conversation: ConversationId, job: Job) -> Operation:
         return Put(job_key(conversation, job), {"data": job.model_dump_json()})
 
-    async def is_pending(self, conversation: ConversationId, job: Job) -> bool:
-        return await self._table.get(job_key(conversation, job)) is not None
+    async def pending(self, conversation: ConversationId, job: Job) -> Job | None:
+        """The job with its stored counts, unless it is finished."""
+        item = await self._table.get(job_key(conversation, job))
+        if item is None:
+            return None
+        counts = {"attempts": max(job.attempts, item.get("attempts", 0)), "bugs": item.get("bugs", 0)}
+        return job.model_copy(update=counts)
+
+    async def count_attempt(self, conversation: ConversationId, job: Job, *, bug: bool) -> None:
+        """In the store, since the workflow's own count starts again with each run."""
+        key = job_key(conversation, job)
+        counts = {"attempts": job.attempts + 1, "bugs": job.bugs + bug}
+        with suppress(ConditionFailed):
+            await self._table.transact([Update(key, counts, expect={"PK": key.pk})])
 
     async def finish(self, conversation: ConversationId, job: Job) -> None:
         await self._table.transact([Delete(job_key(conversation, job))])
