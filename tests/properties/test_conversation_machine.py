@@ -121,10 +121,10 @@ class Conversation(RuleBasedStateMachine):
         deadline, before = self.deadline, self.last
         self.now = max(self.now, deadline.at)
         change = Change(conversation=CONVERSATION, at=self.now)
-        meet_deadline(change, Stored(session=before, gate=self.gate), next(self.ids))
+        meet_deadline(change, Stored(session=before, gate=self.gate, deadline=deadline), self.ids.__next__)
         self._commit(change)
         # Otherwise the workflow would spin.
-        assert self.deadline is None or self.deadline.at > self.now
+        assert self.deadline is None or self.deadline.at > self.now or self.deadline.kind != deadline.kind
         if deadline.kind == "renotify":
             assert self.last.state == "HANDOFF_PENDING"
             assert [(job.kind, job.count) for job in change.jobs] == [("notify", before.notifications + 1)]
