@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from domain import errors
 from starters.http.limits import too_deep
+from starters.http.unknown_keys import UNKNOWN
 from starters.metrics import PROBLEMS
 
 STATUSES: dict[type[errors.ProsaError], int] = {
@@ -57,7 +58,10 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-        return respond(_problem(422, "invalid_request", "; ".join(map(_cause, error.errors()[:5]))))
+        first = error.errors()[:5]
+        return respond(
+            _problem(422, "invalid_request", "; ".join(map(_cause, first)), keys=list(map(_key, first)))
+        )
 
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, error: HTTPException) -> JSONResponse:
@@ -84,5 +88,10 @@ def _problem(status: int, code: str, detail: str, **extra: Any) -> Problem:
 def _cause(error: dict[str, Any]) -> str:
     if error["type"] == "json_invalid":
         return f"The body is not JSON: {error['ctx']['error']}"
-    where = ".".join(map(str, error["loc"][1:] or error["loc"]))
-    return f"{where}: {error['msg'].removeprefix('Value error, ')}".encode(errors="replace").decode()
+    if error["type"] == UNKNOWN:
+        return f"{_key(error)}: unknown {'query parameter' if error['loc'][0] == 'query' else 'key'}"
+    return f"{_key(error)}: {error['msg'].removeprefix('Value error, ')}".encode(errors="replace").decode()
+
+
+def _key(error: dict[str, Any]) -> str:
+    return ".".join(map(str, error["loc"][1:] or error["loc"]))[:200].encode(errors="replace").decode()
