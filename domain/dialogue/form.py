@@ -19,7 +19,7 @@ class Form:
     @property
     def questions(self) -> list[Field]:
         topic = topic_of(self.playbook, self.progress.topic)
-        return list(topic.questions) if topic else []
+        return topic.fields if topic else []
 
     @property
     def fields(self) -> list[Field]:

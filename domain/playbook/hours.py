@@ -56,17 +56,18 @@ def next_opening(
     # Yesterday's shift may run overnight.
     yesterday = now.astimezone(zone).date() - DAY
     for day in (yesterday + DAY * step for step in range(_HORIZON)):
-        if day.isoformat() in holidays or f"{day:%m-%d}" in holidays:
-            continue
-        for start, end in sorted(_shifts(day, hours, zone)):
+        for start, end in sorted(shifts_on(day, hours, holidays, zone)):
             if now < end:
                 return max(now, start)
     return now
 
 
-def _shifts(
-    day: date, hours: Mapping[str, Sequence[str]], zone: ZoneInfo
+def shifts_on(
+    day: date, hours: Mapping[str, Sequence[str]], holidays: Collection[str], zone: ZoneInfo
 ) -> Iterator[tuple[datetime, datetime]]:
+    """The start and end, in UTC, of each shift that starts on `day`."""
+    if day.isoformat() in holidays or f"{day:%m-%d}" in holidays:
+        return
     midnight = datetime.combine(day, time(), zone)
     for days, shifts in (hours or {"mon-sun": ["00:00-24:00"]}).items():
         if day.weekday() in weekdays(days):

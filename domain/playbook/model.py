@@ -1,16 +1,30 @@
 """A playbook: all that makes one assistant differ from another."""
 
 from datetime import datetime
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 import pydantic
 from pydantic import BeforeValidator, field_validator, model_validator
 
+from domain.outreach.settings import DEFAULT_QUIET_HOURS, Nudges, QuietHours, Survey
 from domain.phrases import PHRASES, fill, placeholders
 from domain.playbook import hours as business_hours
-from domain.playbook.sections import ApprovedTemplate, CannedReply, Channels, Handoff, Timers
-from domain.playbook.topic import Field, FieldType, Topic
+from domain.playbook.field import Field, FieldType
+from domain.playbook.references import problems_in
+from domain.playbook.sections import (
+    ApprovedTemplate,
+    CannedReply,
+    Channels,
+    Days,
+    Handoff,
+    Shift,
+    Team,
+    Timers,
+)
+from domain.playbook.systems import Database, System
+from domain.playbook.topic import Topic
 from domain.playbook.validation import (
     Address,
     Authored,
@@ -22,6 +36,7 @@ from domain.playbook.validation import (
     only_placeholders,
     or_id,
     problem,
+    problems,
     unknown,
 )  # fmt: skip
 
@@ -29,8 +44,6 @@ __all__ = ["Address", "Field", "FieldType", "Language", "Playbook", "Slug", "Top
 
 Language = Literal["pt-BR", "en"]
 Access = Literal["public", "members", "listed"]
-Days = Annotated[str, checked_by(business_hours.weekdays)]
-Shift = Annotated[Text, checked_by(business_hours.shift)]
 Holiday = Annotated[Text, checked_by(business_hours.holiday)]
 
 
@@ -68,11 +81,27 @@ class Playbook(Authored):
     collect: tuple[Field, ...] = ()
     """What to ask after any topic's own questions."""
     knowledge: OneOrMore[Text] = ()
-    """Markdown or plain text files, beside the playbook, that questions are answered from."""
+    """Files or folders, beside the playbook, that questions are answered from."""
+    synonyms: dict[Text, OneOrMore[Text]] = pydantic.Field(default={})
+    """Words that mean the same, as in `VR: vale-refeição`."""
+    systems: dict[Slug, System] = pydantic.Field(default={})
+    """The HTTP APIs that steps may call, by name."""
+    databases: dict[Slug, Database] = pydantic.Field(default={})
+    """The databases that steps may query, by name."""
+    calls_per_hour: int = pydantic.Field(default=10, gt=0)
+    """How many different calls one contact may cause in an hour, for each step."""
     handoff: Annotated[Handoff | None, BeforeValidator(_switch, json_schema_input_type=Handoff | bool)] = (
         Handoff()
     )
     """Who is told of a handoff, or `false` for an assistant that never hands off."""
+    teams: dict[Slug, Team] = pydantic.Field(default={})
+    """The departments that handoffs go to, by id."""
+    nudges: Nudges = ()
+    """What to say, and when, to a customer who leaves a question unanswered."""
+    survey: Survey | None = None
+    """A rating to ask for once a session is resolved."""
+    quiet_hours: QuietHours = DEFAULT_QUIET_HOURS
+    """When reminders, sheets and late nudges wait, or `false`."""
     templates: tuple[ApprovedTemplate, ...] = ()
     """Templates that operators may send after Meta's 24-hour window."""
     timers: Timers = Timers()
@@ -103,16 +132,43 @@ class Playbook(Authored):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
 
+    @cached_property
+    def offered(self) -> tuple[Topic, ...]:
+        """The topics that a customer may be shown, or be taken to want."""
+        return tuple(topic for topic in self.topics if not topic.hidden)
+
+    @cached_property
+    def has_steps(self) -> bool:
+        """Whether it does more than ask. In one that does not, braces round an unknown name are text."""
+        steps = [*self.collect, *(step for it in self.topics for step in (*it.questions, *it.on_confirm))]
+        return any(not isinstance(it, Field) or it.when or it.end or it.options_from for it in steps)
+
+    def topic(self, id: str | None) -> Topic | None:
+        return next((topic for topic in self.topics if topic.id == id), None)
+
+    def fields_of(self, topic_id: str | None) -> list[Field]:
+        """All that a session on this topic may be asked, on any branch. A session's own are `Form.fields`."""
+        topic = self.topic(topic_id)
+        return [*(topic.fields if topic else ()), *self.collect]
+
+    def team_for(self, topic_id: str | None) -> str | None:
+        """The team that gets a handoff for which no step names one."""
+        topic = self.topic(topic_id)
+        return (topic.team if topic else None) or (self.handoff.team if self.handoff else None)
+
+    def hours_of(self, team: str | None) -> dict[str, tuple[str, ...]]:
+        return (self.teams[team].hours if team in self.teams else None) or self.hours
+
     def say(self, key: str, /, **values: object) -> str:
         return fill(self.phrases.get(key) or PHRASES[key][self.language], values)
 
-    def next_opening(self, now: datetime) -> datetime:
+    def next_opening(self, now: datetime, team: str | None = None) -> datetime:
         """`now` while the team is in, and otherwise when it is back."""
-        return business_hours.next_opening(now, self.hours, self.holidays, self.zone)
+        return business_hours.next_opening(now, self.hours_of(team), self.holidays, self.zone)
 
-    def opening_notice(self, now: datetime) -> str | None:
+    def opening_notice(self, now: datetime, team: str | None = None) -> str | None:
         """Outside business hours, a sentence that says when to expect someone."""
-        if (opening := self.next_opening(now)) == now:
+        if (opening := self.next_opening(now, team)) == now:
             return None
         from babel.dates import format_date, format_skeleton, format_time
 
@@ -139,6 +195,11 @@ class Playbook(Authored):
             raise ValueError(f"'{name}' is not an IANA time zone, such as America/Sao_Paulo") from None
         return name
 
+    @field_validator("teams")
+    @classmethod
+    def _titles(cls, teams: dict[str, Team]) -> dict[str, Team]:
+        return {id: team.model_copy(update={"title": team.title or id}) for id, team in teams.items()}
+
     @field_validator("phrases")
     @classmethod
     def _phrases_exist(cls, phrases: dict[str, str]) -> dict[str, str]:
@@ -153,7 +214,14 @@ class Playbook(Authored):
         once("topic id", "topics", (topic.id for topic in self.topics))
         # A topic's answers and the collected ones are stored together.
         for topic in self.topics:
-            once("field id", "collect", (f.id for f in self.collect), (f.id for f in topic.questions))
+            taken = (step.name for step in (*topic.questions, *topic.on_confirm) if step.name)
+            once("field id", "collect", (f.id for f in self.collect), taken)
         once("field id", "collect", (field.id for field in self.collect))
         once("template", "templates", (template.name for template in self.templates))
+        return self
+
+    @model_validator(mode="after")
+    def _steps_name_what_exists(self) -> Self:
+        if found := problems_in(self):
+            raise problems(found)
         return self

@@ -1,10 +1,26 @@
-"""A playbook's small sections: numbers, handoff, templates, timers and canned replies."""
+"""A playbook's small sections: numbers, handoff, teams, templates, timers and canned replies."""
 
-from typing import Self
+from typing import Annotated, Literal, Self
 
 import pydantic
 
-from domain.playbook.validation import Address, Authored, OneOrMore, Seconds, Text, only_placeholders
+from domain.playbook import hours as business_hours
+from domain.playbook.validation import (
+    Address,
+    Authored,
+    OneOrMore,
+    Seconds,
+    Slug,
+    Text,
+    checked_by,
+    matching,
+    only_placeholders,
+)  # fmt: skip
+from domain.team.operators import NAME
+
+Days = Annotated[str, checked_by(business_hours.weekdays)]
+Shift = Annotated[Text, checked_by(business_hours.shift)]
+Member = Annotated[Text, pydantic.AfterValidator(str.lower), matching(NAME, "an operator's name")]
 
 
 class Channels(Authored):
@@ -27,6 +43,23 @@ class Handoff(Authored):
     """How many reminders go out before `escalate` joins in."""
     target: Seconds = 900.0
     """Seconds to takeover, after which the console marks the session overdue."""
+    team: Slug | None = None
+    """The team that gets a handoff whose topic or step names none."""
+
+
+class Team(Authored):
+    """A department, with a queue of its own."""
+
+    title: Text = ""
+    """How the console names it. Defaults to the id."""
+    members: OneOrMore[Member] = ()
+    """Its operators, by name."""
+    assign: Literal["manual", "auto"] = "manual"
+    """With `auto`, whoever has waited longest goes to the available member with the fewest sessions."""
+    notify: OneOrMore[Address] = ()
+    """Addresses mailed about its handoffs."""
+    hours: dict[Days, OneOrMore[Shift]] = pydantic.Field(default={})
+    """When it is in. Defaults to the playbook's hours."""
 
 
 class ApprovedTemplate(Authored):

@@ -1,46 +1,37 @@
-"""The subjects of a playbook, and what is asked about each."""
+"""The subjects of a playbook, each with its steps."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import model_validator
+from pydantic import PlainValidator, SerializeAsAny, model_validator
 
-from domain.playbook.validation import Authored, OneOrMore, Slug, Text, once, or_id, problem
+from domain.playbook import actions
+from domain.playbook.field import Field
+from domain.playbook.step import Step
+from domain.playbook.validation import Authored, OneOrMore, Slug, Text, or_id, problem
 
-FieldType = Literal[
-    "text", "name", "integer", "number", "boolean", "choice", "date",
-    "email", "phone", "cpf", "cnpj", "cep", "file",
-]  # fmt: skip
+_Action = (
+    actions.HttpStep
+    | actions.PythonStep
+    | actions.QueryStep
+    | actions.SayStep
+    | actions.RemindStep
+    | actions.CancelReminderStep
+    | Step
+)
 
 
-class Field(Authored):
-    """Something to ask the customer."""
+def _step(data: Any) -> Step:
+    if isinstance(data, Step):
+        return data
+    if not isinstance(data, dict) or "ask" in data:
+        return Field.model_validate(data)
+    return (actions.kind_of(data) or (Field if "id" in data else Step)).model_validate(data)
 
-    id: Slug
-    """The name that the answer is stored under."""
-    label: Text = ""
-    """How the summary and the console name it. Defaults to the id."""
-    ask: Text
-    """The question."""
-    type: FieldType = "text"
-    """What counts as an answer, and its stored form."""
-    options: OneOrMore[Text] = ()
-    """The answers to a `choice`."""
-    required: bool = True
-    """With `false`, the customer may skip it."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _label(cls, data: Any) -> Any:
-        return or_id(data, "label")
-
-    @model_validator(mode="after")
-    def _options_fit_the_type(self) -> Self:
-        if self.type == "choice" and len(self.options) < 2:
-            raise problem("a choice needs at least two options", "type")
-        if self.type != "choice" and self.options:
-            raise problem("options need `type: choice`", "options")
-        once("option", "options", (option.casefold() for option in self.options))
-        return self
+AnyStep = Annotated[
+    Field | _Action, PlainValidator(_step, json_schema_input_type=Field | _Action), SerializeAsAny()
+]
+ActingStep = Annotated[_Action, PlainValidator(_step, json_schema_input_type=_Action), SerializeAsAny()]
 
 
 class Topic(Authored):
@@ -52,8 +43,19 @@ class Topic(Authored):
     """How it is offered to the customer. Defaults to the id."""
     examples: OneOrMore[Text] = ()
     """Ways in which customers bring it up."""
-    questions: tuple[Field, ...] = ()
-    """What to ask about it, in order."""
+    hidden: bool = False
+    """Never offered or matched: only an outreach, a reminder or an operator opens it."""
+    team: Slug | None = None
+    """The team that gets its handoffs."""
+    questions: tuple[AnyStep, ...] = ()
+    """Its steps, in order: what to ask, look up and say."""
+    on_confirm: tuple[ActingStep, ...] = ()
+    """Steps that run once the summary is accepted, before the handoff. They cannot ask."""
+
+    @property
+    def fields(self) -> list[Field]:
+        """All that it may ask, on any branch. A session's own are `Form.fields`."""
+        return [step for step in self.questions if isinstance(step, Field)]
 
     @model_validator(mode="before")
     @classmethod
@@ -61,6 +63,14 @@ class Topic(Authored):
         return or_id(data, "title")
 
     @model_validator(mode="after")
-    def _ids_are_distinct(self) -> Self:
-        once("field id", "questions", (field.id for field in self.questions))
+    def _is_well_formed(self) -> Self:
+        seen = set()
+        for key in ("questions", "on_confirm"):
+            for position, step in enumerate(getattr(self, key)):
+                if key == "on_confirm" and isinstance(step, Field):
+                    raise problem("`on_confirm` cannot ask: move this to `questions`", key, position)
+                if step.name and step.name in seen:
+                    what = "field" if isinstance(step, Field) else "step"
+                    raise problem(f"the {what} id '{step.name}' is used twice", key, position)
+                seen.add(step.name)
         return self

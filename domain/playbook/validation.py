@@ -1,5 +1,6 @@
 """The building blocks of files that people write by hand: playbooks and scripts."""
 
+import json
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -11,11 +12,32 @@ from pydantic_core import PydanticCustomError
 from domain.phrases import placeholders
 
 T = TypeVar("T")
+# The keys and positions that lead to a value in its file.
+Place = tuple[str | int, ...]
+
+
+class Unquoted(str):
+    """Text that was written without quotes, so that where any JSON may stand it can be a number."""
+
+    @property
+    def value(self) -> object:
+        try:
+            value = json.loads(self.lower(), parse_constant=lambda _: None)
+        except ValueError:
+            return str(self)
+        return value if isinstance(value, int | float) else str(self)
 
 
 def problem(cause: str, *where: str | int) -> PydanticCustomError:
     """An error about something further inside the value being checked, so that its line can be named."""
     return PydanticCustomError("authored", "{cause}", {"cause": cause, "where": where})
+
+
+def problems(found: Iterable[tuple[Place, str]]) -> PydanticCustomError:
+    """Several at once, each with its place."""
+    found = list(found)
+    causes = "; ".join(cause for _, cause in found)
+    return PydanticCustomError("several", "{causes}", {"causes": causes, "found": found})
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> str:

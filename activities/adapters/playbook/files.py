@@ -1,9 +1,11 @@
 """Reads hand-written files, and names the file, line and cause of whatever is wrong in them."""
 
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -14,7 +16,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 from ruamel.yaml.reader import ReaderError
 
 from domain.errors import Invalid
-from domain.playbook.validation import unknown
+from domain.playbook.validation import Place, Unquoted, unknown
 
 MAX_YAML_BYTES = 256 * 1024
 MAX_DEPTH = 16
@@ -22,7 +24,9 @@ MAX_DEPTH = 16
 MAX_VALUES = 50_000
 
 M = TypeVar("M", bound=BaseModel)
-Place = tuple[str | int, ...]
+# The keys under which `${NAME}` and `${NAME:-default}` read the environment. Nothing there is ever shown.
+SECRET_KEYS = ("systems", "databases", "events")
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 
 
 class BrokenFiles(Invalid):
@@ -52,14 +56,18 @@ class YamlFile:
 
     path: Path
     lines: dict[Place, int] = field(default_factory=lambda: {(): 1})
+    _variable_problems: list[str] = field(default_factory=list)
 
     def read(self, model: type[M]) -> M:
+        data = self._data(self._compose(), ())
+        if self._variable_problems:
+            raise BrokenFiles(*self._variable_problems)
         try:
-            return model.model_validate(self._data(self._compose(), ()))
+            return model.model_validate(data)
         except ValidationError as error:
             # A list whose items are all wrong is also called too short, which would only mislead.
             errors = [found for found in error.errors() if found["type"] != "too_short" or not found["input"]]
-            raise BrokenFiles(*(self._explain(model, found) for found in errors)) from None
+            raise BrokenFiles(*(it for found in errors for it in self._explain(model, found))) from None
 
     def problem(self, place: Sequence[str | int], cause: str) -> str:
         """`cause`, at the line of `place` or of the nearest thing that holds it."""
@@ -96,7 +104,7 @@ class YamlFile:
             limits = f"{MAX_VALUES} values or {MAX_DEPTH} levels"
             raise BrokenFiles(self.problem(place[:1], f"more than {limits}, once aliases are expanded"))
         if isinstance(node, ScalarNode):
-            return None if str(node.tag).endswith(":null") else node.value
+            return self._scalar(node, place)
         if not isinstance(node, MappingNode):
             return [self._data(item, (*place, n)) for n, item in enumerate(node.value)]
         data = {}
@@ -113,12 +121,33 @@ class YamlFile:
                 data[key.value] = self._data(value, inner)
         return data
 
-    def _explain(self, model: type[BaseModel], error: ErrorDetails) -> str:
+    def _scalar(self, node: ScalarNode, place: Place) -> str | None:
+        def look_up(variable: re.Match[str]) -> str:
+            if (value := os.environ.get(variable[1]) or variable[2]) is None:
+                cause = f"the variable {variable[1]} is not set; set it in the environment or in .env"
+                self._variable_problems.append(self.problem(place, cause))
+            return value or ""
+
+        if str(node.tag).endswith(":null"):
+            return None
+        if place and place[0] in SECRET_KEYS:
+            return _VARIABLE.sub(look_up, node.value)
+        return node.value if str(node.tag).endswith(":str") else Unquoted(node.value)
+
+    def _explain(self, model: type[BaseModel], error: ErrorDetails) -> Iterator[str]:
+        if error["type"] == "several":
+            yield from (self.problem(place, cause) for place, cause in error["ctx"]["found"])
+            return
         place = (*error["loc"], *error.get("ctx", {}).get("where", ()))
         key = next((part for part in reversed(place) if isinstance(part, str)), "the file")
         match error["type"]:
             case "extra_forbidden":
-                cause = unknown("key", key, _keys(model, place[:-1]))
+                known = dict.fromkeys(_keys(model, place[:-1]))
+                cause = (
+                    f"'{key}' does not go with this kind of step"
+                    if key in known
+                    else unknown("key", key, known)
+                )
                 if error["input"] is None:
                     cause += " (put quotes around text with a comma in it)"
             case "missing":
@@ -136,7 +165,7 @@ class YamlFile:
                 cause = f"{key}: expected text; put quotes around text that has `: ` or starts with {{ or ["
             case _:
                 cause = f"{key}: {error['msg']}"
-        return self.problem(place, cause)
+        yield self.problem(place, cause)
 
 
 def _syntax(error: MarkedYAMLError) -> str:
@@ -149,9 +178,13 @@ def _syntax(error: MarkedYAMLError) -> str:
 
 
 def _keys(annotation: Any, place: Place) -> list[str]:
-    """The keys that the model takes at `place`."""
+    """The keys that the model takes at `place`. For a step, those of every kind."""
+    names = tuple(part for part in place if isinstance(part, str))
+    if get_origin(annotation) is dict:
+        return _keys(get_args(annotation)[1], names[1:])
     if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
-        return [key for inner in get_args(annotation) for key in _keys(inner, place)]
-    if names := [part for part in place if isinstance(part, str)]:
-        return _keys(annotation.model_fields[names[0]].annotation, tuple(names[1:]))
-    return list(annotation.model_fields)
+        return [key for inner in get_args(annotation) for key in _keys(inner, names)]
+    if names:
+        inner = annotation.model_fields.get(names[0])
+        return _keys(inner.annotation, names[1:]) if inner else []
+    return [info.alias or name for name, info in annotation.model_fields.items()]

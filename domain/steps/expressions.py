@@ -1,0 +1,83 @@
+"""`when` and `options_from`, in Jinja's sandbox. Only a playbook's text is compiled, never a value."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import ChainableUndefined, TemplateSyntaxError, UndefinedError, nodes
+from jinja2.exceptions import SecurityError
+from jinja2.parser import Parser
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from domain.steps.placeholders import Name
+
+LARGEST_POWER = 64
+
+
+class StepError(Exception):
+    """A step cannot be worked out from the values at hand. Its text quotes none of them."""
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"*", "**"})
+
+    def getattr(self, value: Any, attribute: str) -> Any:
+        """`pedido.items` is the order's items, and not a method of Python's."""
+        if isinstance(value, dict) and attribute in value:
+            return value[attribute]
+        return super().getattr(value, attribute)
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        """A number that a customer gave must not decide how much memory is taken."""
+        if isinstance(left, str | list | tuple) or isinstance(right, str | list | tuple):
+            raise TypeError
+        if operator == "**" and right > LARGEST_POWER:
+            raise OverflowError
+        return super().call_binop(context, operator, left, right)
+
+
+_SANDBOX = _Sandbox(undefined=ChainableUndefined, optimized=False)
+_SANDBOX.globals.clear()
+
+
+class Expression:
+    def __init__(self, source: str) -> None:
+        self._source = source
+        try:
+            self._run = _SANDBOX.compile_expression(source)
+            tree = nodes.Output([Parser(_SANDBOX, source, state="variable").parse_expression()])
+        except (TemplateSyntaxError, RecursionError, SyntaxError) as error:
+            hint = "; write names without braces" if "{" in source else "; compare with ==" * ("=" in source)
+            raise ValueError(f"'{source}' is not an expression: {str(error).rstrip('.')}{hint}") from None
+        for use in tree.find_all((nodes.Filter, nodes.Test)):
+            is_filter = isinstance(use, nodes.Filter)
+            if use.name not in (_SANDBOX.filters if is_filter else _SANDBOX.tests):
+                raise ValueError(f"'{source}' uses a {'filter' if is_filter else 'test'} that does not exist")
+        self.names: list[Name] = [(name.name,) for name in tree.find_all(nodes.Name)]
+        methods = [call.node for call in tree.find_all(nodes.Call)]
+        for key in tree.find_all(nodes.Getattr):
+            if key.attr.startswith("__"):
+                raise ValueError(f"'{source}' reaches for '{key.attr}', which an expression may not")
+            if isinstance(key.node, nodes.Name) and key not in methods:
+                self.names.append((key.node.name, key.attr))
+
+    def value(self, values: Mapping[str, object]) -> object:
+        """None where it takes a value that there is not, as in `idade > 18` with no age given."""
+        try:
+            value = self._run(values)
+            # Filters such as `map` are lazy.
+            return list(value) if isinstance(value, Iterator) else value
+        except UndefinedError:
+            return None
+        except SecurityError:
+            raise StepError(f"'{self._source}' does what an expression may not") from None
+        except Exception as error:
+            cause = f"'{self._source}' does not fit the values that it was given ({type(error).__name__})"
+            raise StepError(cause) from None
+
+
+@lru_cache(maxsize=4096)
+def expression(source: str) -> Expression:
+    """Raises `ValueError`, with the cause, for what is no expression."""
+    return Expression(source)
