@@ -1,7 +1,6 @@
 """The rules of pairing by e-mail code: its limits, and how to read what an unpaired sender types."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from datetime import timedelta
 from enum import StrEnum
@@ -9,6 +8,8 @@ from math import ceil
 
 from domain.addresses import canonical_email
 from domain.conversation.payloads import Gate
+from domain.languages.signals import asks_resend as asks_resend
+from domain.languages.signals import is_about_pairing, is_greeting
 from domain.messages import Inbound
 
 CODE_DIGITS = 6
@@ -30,17 +31,6 @@ _CODE = (
 )
 # An address comes first, so that the digits in ana.240599@example.com stay where they are.
 _ADDRESS_OR_CODE = re.compile(rf"{_ADDRESS}|(?P<code>{_CODE})")
-_RESEND = re.compile(
-    r"\b(re-?envi\w*|(manda|mande|mandar|envia|envie|enviar)\b.{0,20}\b(de novo|novamente|outro)"
-    r"|(novo|outro) codigo|nao (recebi|chegou|veio)"
-    r"|re-?send|send\b.{0,20}\b(again|another)|(new|another) code"
-    r"|(did ?n.?t|not|never) (get|got|receive|arrive)d?)\b"
-)
-_PAIRING_WORDS = re.compile(r"\b(codigo|code|spam|chegou|reenvi\w*|resend)\b")
-_GREETING = re.compile(
-    r"(\W|\b(oi+e?|ola|opa|e ai|bom dia|boa tarde|boa noite|tudo bem|tudo bom|"
-    r"hi|hello|hey|there|good (morning|afternoon|evening))\b)*"
-)
 
 
 class ChallengeResult(StrEnum):
@@ -119,14 +109,6 @@ def mask(email: str) -> str:
     return f"{name[0]}{'*' * (len(name) - 2)}{name[-1]}@{domain}"
 
 
-def _folded(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
-
-
-def asks_resend(text: str) -> bool:
-    return bool(_RESEND.search(_folded(text)))
-
-
 def is_bare_code(text: str) -> bool:
     """Whether a hidden code is all that the text is about, unlike "how is ticket 123456 going?"."""
     return HIDDEN in text and "?" not in text and len(re.findall(r"\w+", text)) <= 3
@@ -139,8 +121,8 @@ def question_to_hold(gate: Gate | None, inbound: Inbound) -> Inbound | None:
         return held
     if gate is None:
         return inbound
-    if held and (held.media or not _GREETING.fullmatch(_folded(held.text))):
+    if held and (held.media or not is_greeting(held.text)):
         return held
     # While a code is awaited, "ok, I will look" is no question.
     is_question = "?" in text or (not gate.expires_at and len(text.split()) >= 3)
-    return inbound if is_question and not _PAIRING_WORDS.search(_folded(text)) else held
+    return inbound if is_question and not is_about_pairing(text) else held

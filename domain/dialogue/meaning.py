@@ -15,6 +15,12 @@ class Utterance(BaseModel, frozen=True):
     unreadable: str | None = None
     # The sender's own, which "é esse mesmo" gives when a phone is asked for.
     phone: str | None = None
+    # The earlier fields that it answers, as an old button, a quote or an edit does.
+    about: tuple[str, ...] = ()
+    # The fields whose message was deleted or edited. They are asked again, unless the text gives them.
+    withdrawn: tuple[str, ...] = ()
+    # It answers no question of the bot's: it is old, or replies to something else.
+    is_stale: bool = False
 
 
 class Understanding(BaseModel):
@@ -40,6 +46,7 @@ class Understanding(BaseModel):
     out_of_scope: bool = Field(False, description="Clearly wants something listed as out of scope")
     wants_person: bool = False
     goodbye: bool = False
+    opts_out: bool = False
 
     # Facts about the message, which are not a model's to propose.
     invalid: SkipJsonSchema[list[str]] = []  # Fields that were given a value which fails its check.

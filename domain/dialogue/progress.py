@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from domain.actions import Action
 from domain.fields import FieldValue as FieldValue
+from domain.records import Record
 from domain.states import CloseReason, HandoffReason
 
 
@@ -19,7 +20,7 @@ class Offer(StrEnum):
     MORE = "more"  # Anything else?
 
 
-class Progress(BaseModel):
+class Progress(Record):
     """How far the dialogue has come. It is stored with the session, so a new attribute needs a default."""
 
     topic: str | None = None
@@ -38,6 +39,12 @@ class Progress(BaseModel):
     choices: list[str] = []
     greeted: bool = False
     voice_notes: int = 0
+    # The first message that needed the menu. With `topic`, it is an example that the playbook lacks.
+    missed: str | None = None
+    # The summary has been shown, and not accepted.
+    unconfirmed: bool = False
+    # A topic that was asked for while accepting the summary. The next session offers it.
+    next_topic: str | None = None
 
 
 class Decision(BaseModel):

@@ -5,6 +5,6 @@ from typing import NamedTuple
 
 class Choice(NamedTuple):
     # What is stored.
-    id: str
+    id: str | int
     # What the customer sees, and picks it by.
     label: str

@@ -78,6 +78,27 @@ def respelt(text: str) -> dict[str, str]:
     return {typed.replace("_", " "): standard.strip() for standard, rest in entries for typed in rest.split()}
 
 
+@dataclass(frozen=True, kw_only=True)
+class Signals:
+    """Patterns over folded words with one space between them. A line break in a pattern is nothing."""
+
+    # What may stand around a request without changing it.
+    courtesy: str
+    opt_out: str
+    opt_in: str
+    # What only a machine says, and things that a machine says two of.
+    automatic: str
+    away: tuple[str, ...]
+    # What only someone who wants something says.
+    personal: str
+    # What is said at the pairing gate.
+    resend: str
+    pairing: str
+    greeting: str
+    # Words beside a mark in a survey.
+    rating: frozenset[str]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Lexicon:
     # Babel's locale and format of a date, and the country meant when the playbook names no time zone.
@@ -86,6 +107,9 @@ class Lexicon:
     region: str
     # The countries in which its speakers put the month before the day.
     month_first_in: frozenset[str]
+    signals: Signals
+    # Words whose full stop ends no sentence.
+    abbreviations: frozenset[str]
     stemmer: str
     spellings: Mapping[str, str]
     # Words that are recognised through a slip of one letter.

@@ -2,11 +2,9 @@
 
 import re
 
-# "No." and "Mar." are left out: they end more sentences than they shorten words.
-_ABBREVIATIONS = (
-    "sr|sra|srs|sras|srta|dr|dra|drs|prof|profa|eng|enga|exmo|exma|sto|sta|av|rod|al|trav|pça|ap|apt|apto|"
-    "bl|cj|ed|nº|núm|tel|cel|pág|art|obs|ex|aprox|ref|cód|depto|mr|mrs|ms|st|ave|rd|approx|dept|vs"
-)
+from domain.languages import LEXICONS
+
+_ABBREVIATIONS = "|".join(sorted(word for lexicon in LEXICONS.values() for word in lexicon.abbreviations))
 # Also initials, "e.g." and the number of an item in a list.
 _NO_END = re.compile(
     rf"(?:\b(?i:{_ABBREVIATIONS})|(?<![^\s.(])[A-ZÀ-Ý]|\b[a-z]\.[a-z]|(?:\A|\n) *\d{{1,2}})\.\Z"

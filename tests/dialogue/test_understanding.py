@@ -1,7 +1,6 @@
 import pytest
 
 from domain.actions import Action
-from domain.dialogue.understanding.rules import is_bare_thanks
 from domain.states import HandoffReason
 from domain.states import SessionState as S
 from tests.dialogue.talk import HANDBOOK, SOLAR, TO_NAME, TO_SUMMARY, VET, Talk, edited
@@ -158,17 +157,3 @@ def test_a_title_that_reads_like_a_command_is_still_a_topic():
     )
     assert Talk(playbook, "quero cancelar").progress.topic == "a"
     assert Talk(playbook, "oi", "Outro assunto").progress.topic == "b"
-
-
-@pytest.mark.parametrize(
-    ("text", "bare"),
-    [
-        ("Obrigada!!", True),
-        ("ok, vlw 🙏", True),
-        ("thanks a lot", True),
-        ("obrigado, e o boleto?", False),
-        ("oi", False),
-    ],
-)
-def test_a_bare_thank_you_is_recognised(text, bare):
-    assert is_bare_thanks(text) is bare

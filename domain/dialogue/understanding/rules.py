@@ -4,6 +4,7 @@ from datetime import datetime
 
 from domain.dialogue.meaning import Understanding, Utterance
 from domain.dialogue.progress import Progress
+from domain.dialogue.signals import is_bare_thanks as is_bare_thanks
 from domain.dialogue.understanding.analysis import Analysis
 from domain.dialogue.understanding.answers import Answers
 from domain.dialogue.understanding.picks import hear_pick
@@ -12,9 +13,8 @@ from domain.dialogue.understanding.subjects import POLITE, hear_any_question, he
 from domain.dialogue.understanding.topics import portfolio_of
 from domain.fields.types.identifiers import SHAPES
 from domain.fields.types.names import is_familiar
-from domain.languages import LEXICONS, Cue
+from domain.languages import Cue
 from domain.languages.intents import is_question, opener, overall_verdict, says, wants_person
-from domain.languages.parsing import SOCIAL, ParsedText
 from domain.playbook.model import Playbook
 from domain.states import SessionState
 
@@ -50,16 +50,6 @@ def understand(
         heard.small_talk |= message.has(Cue.SMALL_TALK, Cue.FINE, Cue.FILLER)
     heard.sure &= bool(heard.model_dump(exclude_defaults=True).keys() - {"candidates", "unreadable"})
     return heard
-
-
-def is_bare_thanks(text: str) -> bool:
-    """Whether the text thanks, in any language, and wants nothing."""
-    for lexicon in LEXICONS.values() if len(text) < 200 and "?" not in text else ():
-        message = ParsedText(text, lexicon)
-        thanks = message.has(Cue.THANKS) or any(word.text in ("👍", "👌", "❤") for word in message.words)
-        if thanks and message.cues <= SOCIAL | {Cue.YES, Cue.THAT_IS_ALL} and not message.content:
-            return True
-    return False
 
 
 def _hear_form(analysis: Analysis) -> None:

@@ -2,6 +2,7 @@
 
 from domain.languages.en import cues as english_cues
 from domain.languages.en import subjects as english_subjects
+from domain.languages.en.signals import SIGNALS
 from domain.languages.lexicon import Lexicon, numbered, respelt, words
 
 _SPELLINGS = """
@@ -24,6 +25,9 @@ ENGLISH = Lexicon(
     date_format="long",
     region="US",
     month_first_in=words("US"),
+    signals=SIGNALS,
+    # "No." and "Mar." are left out: they end more sentences than they shorten words.
+    abbreviations=words("mr mrs ms dr st ave rd approx dept vs"),
     stemmer="english",
     spellings=respelt(_SPELLINGS),
     mistyped=("representative", "operator", "cancel", "actually", "correct", "confirm", "urgent", "person"),

@@ -3,6 +3,7 @@
 from domain.languages.lexicon import Lexicon, numbered, respelt, words
 from domain.languages.pt_br import cues as portuguese_cues
 from domain.languages.pt_br import subjects as portuguese_subjects
+from domain.languages.pt_br.signals import SIGNALS
 
 _SPELLINGS = """
     voce: vc ce oce tu; voces: vcs ces; que: q ke qe; o que: oq oque; por que: pq; nao: n nn naum nam non;
@@ -39,6 +40,11 @@ PORTUGUESE = Lexicon(
     date_format="short",
     region="BR",
     month_first_in=words(""),
+    signals=SIGNALS,
+    abbreviations=words("""
+        sr sra srs sras srta dr dra drs prof profa eng enga exmo exma sto sta av rod al trav pça ap apt apto
+        bl cj ed nº núm tel cel pág art obs ex aprox ref cód depto
+    """),
     stemmer="portuguese",
     spellings=respelt(_SPELLINGS),
     mistyped=(

@@ -62,5 +62,7 @@ PHRASES = {
     "apology": "Sorry, something went wrong on my side. Could you send that again?",
     "completed": "All set, it's on record. Bye for now!",
     "cancelled": "All right, I've cancelled this request. If you change your mind, just write!",
+    "opted_out": "All right, we won't message you again. If you need anything, just write.",
+    "opted_in": "Done, you'll get our messages again.",
     "goodbye": "Bye for now! Write whenever you need us.",
 }

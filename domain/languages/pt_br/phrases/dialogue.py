@@ -63,5 +63,7 @@ PHRASES = {
     "apology": "Desculpe, tive um problema por aqui. Pode mandar de novo?",
     "completed": "Tudo certo, está registrado. Até mais!",
     "cancelled": "Tudo bem, cancelei este atendimento. Se mudar de ideia, é só chamar!",
+    "opted_out": "Certo, não vamos mais enviar mensagens. Se precisar de algo, é só escrever.",
+    "opted_in": "Pronto, você volta a receber as nossas mensagens.",
     "goodbye": "Até mais! Quando precisar, é só chamar.",
 }
