@@ -73,6 +73,8 @@ class _Policy(ReplyBuilder):
 
     def decide(self, found: Found | None) -> Decision:
         heard = self.heard
+        if heard.opts_out:
+            return self.close(CloseReason.OPTED_OUT)
         if not self.before.greeted and self.state is S.TRIAGE and not found:
             self.remark("welcome", name=self.playbook.name)
         if heard.question:

@@ -15,8 +15,9 @@ from domain.fields.types.identifiers import SHAPES
 from domain.fields.types.names import is_familiar
 from domain.languages import Cue
 from domain.languages.intents import is_question, opener, overall_verdict, says, wants_person
+from domain.languages.signals import is_opt_out
 from domain.playbook.model import Playbook
-from domain.states import SessionState
+from domain.states import AGENTS, SessionState
 
 
 def understand(
@@ -24,8 +25,13 @@ def understand(
 ) -> Understanding:
     analysis = Analysis(playbook, state, progress, utterance, now)
     heard, message = analysis.heard, analysis.message
-    if state is SessionState.HANDOFF_PENDING or hear_pick(analysis):
+    if state not in AGENTS:
+        heard.opts_out, heard.cancel = is_opt_out(utterance.text), cancels(analysis)
         return heard
+    if hear_pick(analysis):
+        return heard
+    if is_opt_out(utterance.text):
+        return Understanding(opts_out=True)
     if not message.words:
         heard.repeat = "?" in message.text
         heard.small_talk = not heard.repeat and not message.text.isascii()
