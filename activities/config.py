@@ -55,6 +55,9 @@ class Config(BaseModel):
     # How long a send whose fate is unknown waits for Meta's status callback.
     settle_seconds: float = Field(default=60, gt=0)
 
+    outreach_per_minute: float = Field(default=600, gt=0)
+    evolution_outreach_per_minute: float = Field(default=12, gt=0)
+
     events_url: str = ""
     events_secret: str = Field(default="", repr=False)
     events_timeout_seconds: float = Field(default=15, gt=0, le=15)

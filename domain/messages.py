@@ -1,5 +1,6 @@
 """Messages: as they arrive, as the transcript keeps them, and as a caller gets the answer."""
 
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal, Self
 
@@ -10,6 +11,8 @@ from domain.states import SessionState
 
 # WhatsApp's own ceiling. At four bytes a character it still fits a DynamoDB item.
 MAX_TEXT = 65_536
+# A provider's clock is not ours, and it counts whole seconds.
+CLOCK_SKEW = timedelta(seconds=10)
 
 
 class Channel(StrEnum):
@@ -99,6 +102,8 @@ class Quote(Record, frozen=True):
     # Its place, where a button's id or the store has told.
     message: MessageId | None = None
     text: str = ""
+    # As the quoted message has it.
+    drawn_from: str | None = None
 
 
 class Referral(Record, frozen=True):
@@ -148,6 +153,9 @@ class Inbound(Record, frozen=True):
     # Whose pairing the starter found. It only saves a read: the gate checks for itself.
     user: str | None = None
 
+    def was_sent_before(self, moment: datetime | None) -> bool:
+        return bool(self.sent_at and moment and self.sent_at < moment - CLOCK_SKEW)
+
 
 class Author(StrEnum):
     CUSTOMER = "customer"
@@ -188,11 +196,15 @@ class Message(Record):
     asking: str | None = None
     reply_to: Quote | None = None
     referral: Referral | None = None
+    # The customer's auto-responder wrote it.
+    automatic: bool = False
     media: Media | None = None
     template: Template | None = None
     placeholder: str | None = None
     # The key of the inbound message that this one records.
     key: str | None = None
+    # The id that an operator's reply or note was sent with.
+    command_id: str | None = None
     delivery: Delivery | None = None
     # Why a send, or the copy of the media, failed.
     error: str | None = None
@@ -212,5 +224,6 @@ class Answer(BaseModel):
     reply: str | None = None
     choices: list[str] = []
     asking: str | None = None
+    files: list[str] = Field(default=[], description="The ids of the messages that carry the bot's files")
     session_id: str | None = None
     state: SessionState | None = None

@@ -60,6 +60,7 @@ class Session(Record):
     # Its place among the conversation's sessions, from 1.
     number: int = 1
     previous_session_id: str | None = None
+    next_session_id: str | None = None
     previous_owner: str | None = None
 
     state: SessionState = SessionState.NEW
@@ -72,6 +73,11 @@ class Session(Record):
     owner: str | None = None
     team: str | None = None
     labels: list[str] = []
+    # The owner was assigned it, and these operators before them left it unanswered.
+    assigned: bool = False
+    passed_over: list[str] = []
+    # The position of the owner's reply that WhatsApp failed, until another goes.
+    failed_reply: int | None = None
     handoff_reason: HandoffReason | None = None
     close_reason: str | None = None
     crm_ids: dict[str, str] = {}
@@ -80,11 +86,18 @@ class Session(Record):
     referral: Referral | None = None
     # From 1 to 5, given after the close.
     rating: int | None = None
+    surveyed: bool = False
+    # The business opened it, and the customer has yet to write.
+    unprompted: bool = False
 
     created_at: AwareDatetime
     updated_at: AwareDatetime
+    # The provider's time for its first message, which an outage leaves long before `created_at`.
+    began_at: AwareDatetime | None = None
     handoff_at: AwareDatetime | None = None
     taken_at: AwareDatetime | None = None
+    owned_since: AwareDatetime | None = None
+    first_reply_at: AwareDatetime | None = None
     closed_at: AwareDatetime | None = None
     customer_spoke_at: AwareDatetime | None = None
     # When they last wrote after a silence, which is what the business phone answers by itself.
@@ -105,6 +118,10 @@ class Session(Record):
     loop: LoopWatch | None = None
     # For each field, the keys of the messages that filled it, in case one is edited or deleted.
     filled_by: dict[str, list[str]] = {}
+    # The fields whose message was edited or deleted after the handoff.
+    amended: list[str] = []
+    # Another system has written to the customer since the bot did, so their next message may answer that.
+    interrupted: bool = False
 
     message_count: int = 0
     event_count: int = 0
@@ -112,6 +129,8 @@ class Session(Record):
     preview: str = ""
     # What it can be found by.
     terms: list[str] = []
+    # The filtered lists that hold it.
+    facets: list[str] = []
     # Zero until it is first stored.
     version: int = 0
 
@@ -186,8 +205,12 @@ class Session(Record):
         self.state, self.agent, self.close_reason = SessionState.CLOSED, None, reason
         self.updated_at = self.closed_at = at
 
+    def fields_filled_by(self, key: str | None) -> tuple[str, ...]:
+        return tuple(field for field, keys in self.filled_by.items() if key in keys)
+
     def follow(self, closed: "Session") -> None:
         """Link this session to the one that was closed to make way for it."""
+        closed.next_session_id = self.id
         self.previous_session_id, self.referral = closed.id, closed.referral
         self.customer_spoke_at = closed.customer_spoke_at
         self.customer_returned_at = closed.customer_returned_at

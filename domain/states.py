@@ -79,6 +79,7 @@ class HandoffReason(StrEnum):
     OPERATOR = "operator"
     ERROR = "error"
     CALL_FAILED = "call_failed"
+    RETURNED = "returned"
     TRANSFERRED = "transferred"
 
 
@@ -94,6 +95,7 @@ class CloseReason(StrEnum):
     IDLE = "idle"
     RESOLVED = "resolved"
     TRANSFERRED = "transferred"
+    RETURNED = "returned"
     HANDED_BACK = "handed_back"
     FORCED = "force_closed"
     MERGED = "merged"

@@ -3,14 +3,15 @@
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import AwareDatetime, BaseModel
 
 from domain.conversation.commands import AuditEntry, Command, Outcome
-from domain.conversation.jobs import Job, Notify, Send
+from domain.conversation.jobs import Job, Notify, NotifyAbout, Send
 from domain.conversation.payloads import Gate
 from domain.errors import ProsaError
+from domain.fields import FieldValue
 from domain.messages import Answer, Author, Delivery, Inbound, Message, MessageId, Sender
 from domain.session import ConversationId, Session, Transition
 from domain.states import SessionState
@@ -25,7 +26,11 @@ class Revision(BaseModel):
     state_before: SessionState = SessionState.NEW
     owner_before: str | None = None
     asking_before: str | None = None
+    rating_before: int | None = None
+    first_reply_before: AwareDatetime | None = None
     edges_before: int = 0
+    # The fields that an operator corrected, with the values that they had.
+    corrected: dict[str, FieldValue | None] = {}
     audit: AuditEntry | None = None
 
     @property
@@ -54,6 +59,11 @@ class Change(BaseModel):
     gate: Gate | None = None
     # The phrase for the last message. Workflows do not read playbooks, so the commit fills it in.
     phrase: str | None = None
+    # The sender, if they have just asked not to be written to, or to be written to again.
+    opts_out: Sender | None = None
+    opts_in: Sender | None = None
+    # A nudge is due, which the commit words.
+    nudge: bool = False
     # Where making this change hit a bug. Such a change is never stored.
     bug: str | None = None
 
@@ -77,6 +87,8 @@ class Change(BaseModel):
                 state_before=session.state,
                 owner_before=session.owner,
                 asking_before=session.asking,
+                rating_before=session.rating,
+                first_reply_before=session.first_reply_at,
                 edges_before=len(session.transitions),
             )
         )
@@ -96,8 +108,12 @@ class Change(BaseModel):
     def audit(self, operator: str, action: str, detail: str | None = None) -> None:
         self.revisions[-1].audit = AuditEntry(operator=operator, action=action, detail=detail, at=self.at)
 
-    def notify(self, session: Session, about: Literal["handoff", "unanswered"], count: int) -> None:
-        self.jobs.append(Notify(at=self.at, session_id=session.id, about=about, count=count))
+    def notify(
+        self, session: Session, about: NotifyAbout, count: int = 1, operator: str | None = None
+    ) -> None:
+        self.jobs.append(
+            Notify(at=self.at, session_id=session.id, about=about, count=count, operator=operator)
+        )
 
     def record(self, id: MessageId, author: Author, **content: Any) -> Message:
         self.messages.append(Message(id=id, author=author, at=self.at, **content))

@@ -6,7 +6,9 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from domain import errors
 from domain.dialogue.progress import Decision
+from domain.fields import FieldValue
 from domain.messages import MAX_TEXT, Media, MessageId, Sender, Template
+from domain.outreach.reference import OutreachReference
 
 # Staff who answer from the business phone.
 PHONE = "phone"
@@ -22,8 +24,13 @@ class Opening(BaseModel, frozen=True):
     sender: Sender
     user: str | None = None
     text: str = Field(default="", max_length=MAX_TEXT)
-    # It goes alone, with `text` for the transcript, and stands for the topic's first question.
+    # With a template, `text` is what the transcript shows. Outside Meta's window nothing may follow it, so
+    # it stands for the topic's first question.
     template: Template | None = None
+    template_stands_alone: bool = True
+    # The operator who starts the conversation, and owns it.
+    owner: str | None = None
+    outreach: OutreachReference | None = None
     # The topic's first steps, from `TRIAGE`.
     decision: Decision | None = None
 
@@ -40,6 +47,12 @@ class Command(BaseModel, frozen=True):
         "set_crm_ids",
         "refresh",
         "renew",
+        "assign",
+        "requeue",
+        "correct",
+        "label",
+        "reply_failed",
+        "open",
     ]
     operator: str = Field(min_length=1, max_length=64)
     # A repeat with the same id returns the first result.
@@ -52,6 +65,13 @@ class Command(BaseModel, frozen=True):
     to: str | None = None
     reason: str | None = None
     crm_ids: dict[str, str] = {}
+    team: str | None = None
+    # An assignment holds only if the session's owner, and the heir's workload, are still as they were read.
+    expected_owner: str | None = None
+    workload_version: int | None = None
+    fields: dict[str, FieldValue | None] = {}
+    labels: list[str] = []
+    message: MessageId | None = None
     opening: Opening | None = None
 
     @property

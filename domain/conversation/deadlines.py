@@ -66,7 +66,8 @@ def meet_deadline(change: Change, stored: Stored, new_id: NewId) -> None:
 
 def _close_idle(change: Change, session: Session) -> None:
     # Only someone who left a form half done is told: WhatsApp bills each message.
-    if session.is_with_bot and session.state is not SessionState.TRIAGE and not session.is_in_a_loop:
+    is_unwanted = session.is_in_a_loop or session.unprompted
+    if session.is_with_bot and session.state is not SessionState.TRIAGE and not is_unwanted:
         change.say(session.next_message_id(), session.sender)
         change.phrase = "closed_idle"
     session.transition_to(SessionState.CLOSED, at=change.at)

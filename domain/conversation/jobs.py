@@ -4,8 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from domain.messages import Media, MessageId, Sender
+from domain.messages import Inbound, Media, MessageId, Sender
+from domain.outreach.reference import OutreachReference
 from domain.records import Record
+
+NotifyAbout = Literal["handoff", "unanswered", "given", "taken", "failed"]
 
 
 class _Job(Record):
@@ -21,6 +24,7 @@ class Send(_Job):
     kind: Literal["send"] = "send"
     message: MessageId
     to: Sender
+    outreach: OutreachReference | None = None
 
 
 class CopyMedia(_Job):
@@ -36,13 +40,19 @@ class Amend(_Job):
     original: str
     # None for a deletion.
     text: str | None
+    # The provider told of an edit, but not what the message now says.
+    is_unreadable: bool = False
+    # The `edit` or `revoke` itself, to correct the form with if it overtook its original.
+    inbound: Inbound | None = None
 
 
 class Notify(_Job):
     kind: Literal["notify"] = "notify"
     session_id: str
-    about: Literal["handoff", "unanswered"]
-    count: int
+    about: NotifyAbout
+    count: int = 1
+    # Whom it is for, if not the owner or the team.
+    operator: str | None = None
 
 
 class PairingMail(_Job):

@@ -3,9 +3,11 @@
 from domain.actions import Action, effect_of
 from domain.conversation.change import Change, NewId
 from domain.conversation.commands import Opening
-from domain.conversation.turn import apply_decision, reply_with
+from domain.conversation.decisions import apply_decision, reply_with
+from domain.messages import Author
 from domain.session import Session
 from domain.states import CloseReason
+from domain.team.actions import step_in
 
 
 def open_session(change: Change, last: Session | None, opening: Opening, new_id: NewId) -> Session:
@@ -23,11 +25,18 @@ def open_session(change: Change, last: Session | None, opening: Opening, new_id:
         session.customer_spoke_at = last.customer_spoke_at
         if any(revision.session is last for revision in change.revisions):
             session.follow(last)
+    session.unprompted = bool(opening.outreach or opening.owner)
     if decision := opening.decision:
         session = apply_decision(change, session, decision, new_id)
-    if opening.template:
-        id, asking = session.next_message_id(), session.asking
-        change.say(id, session.sender, text=opening.text, template=opening.template, asking=asking)
+    if opening.owner:
+        step_in(change, session, opening.owner)
+        session.unanswered_since = None
+    if opening.template or (opening.owner and opening.text):
+        author = Author.OPERATOR if opening.owner else Author.BOT
+        content = {"text": opening.text, "template": opening.template, "operator": opening.owner}
+        change.say(session.next_message_id(), session.sender, author, asking=session.asking, **content)
+        if not opening.template_stands_alone:
+            reply_with(change, session, decision)
     else:
         reply_with(change, session, decision, lead=opening.text)
     return session

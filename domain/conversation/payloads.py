@@ -8,7 +8,7 @@ from domain.conversation.commands import Command, Outcome
 from domain.conversation.jobs import Job, PairingMail
 from domain.conversation.loops import LoopWatch
 from domain.dialogue.progress import Decision
-from domain.messages import Inbound, MessageId, Sender
+from domain.messages import Inbound, MessageId, Quote, Sender
 from domain.records import Record
 from domain.session import ConversationId, Session, Usage
 from domain.states import HandoffReason, SessionState
@@ -138,6 +138,10 @@ class Turn(BaseModel):
         return [inbound for inbound in self.batch if inbound.kind == "message"]
 
     @property
+    def amendments(self) -> list[Inbound]:
+        return [inbound for inbound in self.batch if inbound.original]
+
+    @property
     def moved_to(self) -> Sender | None:
         return next((inbound.sender for inbound in reversed(self.batch) if inbound.kind == "moved"), None)
 
@@ -154,8 +158,16 @@ class TurnPlan(BaseModel):
 
     verdict: Verdict | None = None
     decision: Decision | None = None
-    # A bare thank-you just after the close, which opens nothing.
+    # The messages are filed under the closed session and open nothing, as a bare thank-you does.
     afterword: bool = False
+    # The keys of those that an auto-responder wrote.
+    automatic: list[str] = []
+    loop: LoopWatch | None = None
+    rating: int | None = None
+    # Whether the customer agrees to be written to first, if they have just said.
+    consent: bool | None = None
+    # What the messages quote, by their keys.
+    quotes: dict[str, Quote] = {}
     # The seconds that a model may take, when the rules are unsure or it could word the answer better.
     consult: float = 0
     usage: Usage = Usage()

@@ -2,12 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from domain.actions import Action, effect_of
 from domain.conversation.change import Change, NewId
-from domain.conversation.commands import PHONE
+from domain.conversation.commands import EXTERNAL, PHONE
+from domain.conversation.decisions import apply_decision, reply_with
 from domain.conversation.jobs import Amend, CopyMedia
 from domain.conversation.payloads import Turn, TurnPlan, Verdict
-from domain.dialogue.progress import Decision
+from domain.fields import FieldValue
 from domain.messages import Answer, Author, Delivery, Inbound, Message
 from domain.session import Session
 from domain.states import CloseReason, SessionState
@@ -15,6 +15,7 @@ from domain.team.actions import step_in
 from domain.whatsapp.business_phone import returned_at, stepping_in
 
 AFTERWORD = timedelta(minutes=2)
+OLDEST_TAKEOVER = timedelta(days=1)
 
 
 def may_take_afterword(session: Session | None, user: str | None, at: datetime) -> bool:
@@ -30,43 +31,12 @@ def session_to_answer(turn: Turn, user: str | None) -> Session:
     return _session_for(draft, turn, user, lambda: "", afterword=False)
 
 
-def apply_decision(change: Change, session: Session, decision: Decision, new_id: NewId) -> Session:
-    """Walk the edges that the agent's codes stand for. Returns the session that the turn ends in."""
-    for action in decision.actions:
-        if target := effect_of(session.state, action):
-            session.transition_to(target, at=change.at)
-        if action is Action.NEW_SESSION:
-            session.close_reason, closed = CloseReason.NEW_SUBJECT, session
-            session = change.open(closed, new_id(), closed.sender, closed.user)
-            session.follow(closed)
-        elif action is Action.HAND_OFF:
-            session.handoff_reason, session.notifications = decision.handoff_reason, 1
-            session.notified_at = change.at
-            change.notify(session, "handoff", 1)
-        elif not session.is_open:
-            session.close_reason = decision.close_reason
-    session.progress = decision.progress
-    return session
-
-
-def reply_with(
-    change: Change, session: Session, decision: Decision | None, lead: str | None = None
-) -> Answer:
-    """Say `lead` and the decision's reply as one message."""
-    reply = "\n\n".join(filter(None, [lead, decision.reply if decision else None])) or None
-    choices, asking = decision.choices if decision else [], session.asking
-    if reply:
-        message = change.say(
-            session.next_message_id(), session.sender, text=reply, choices=choices, asking=asking
-        )
-        if session.user:
-            message.drawn_from = (decision and decision.drawn_from) or session.conversation.context
-    return Answer(reply=reply, choices=choices, asking=asking, session_id=session.id, state=session.state)
-
-
 def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
     change = Change(conversation=turn.conversation, at=turn.at, seen=turn.batch, answer=Answer())
     verdict = plan.verdict
+    if plan.consent is not None:
+        sender = turn.said[-1].sender
+        change.opts_in, change.opts_out = (sender, None) if plan.consent else (None, sender)
     if verdict:
         change.jobs += verdict.mails
     if turn.said and (turn.gate or (verdict and verdict.gate)):
@@ -75,47 +45,84 @@ def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
         _keep_out(change, turn, verdict, new_id)
         return change
 
-    change.jobs += [
-        Amend(at=inbound.sent_at or turn.at, original=inbound.original, text=_amended_text(inbound))
-        for inbound in turn.batch
-        if inbound.original
-    ]
-    welcome = verdict.reply if verdict else None
-    staff, written = stepping_in(turn.batch, turn.session), turn.to_answer(verdict)
-    open_session = turn.session if turn.session and turn.session.is_open else None
-    # An automatic greeting is recorded too, but opens no session.
-    if staff or written or open_session:
-        written += [inbound for inbound in turn.batch if inbound.kind == "staff"]
-    if not written:
-        if turn.moved_to and open_session:
-            change.revise(open_session).move_to(turn.moved_to)
-        elif open_session and any(inbound.kind == "revoke" for inbound in turn.batch):
-            change.revise(open_session).preview = ""  # It may quote what was deleted.
+    change.jobs += [_amend(inbound, turn.at) for inbound in turn.amendments]
+    welcome, staff = verdict.reply if verdict else None, _stepping_in(turn)
+    if written := _to_record(turn, verdict):
+        user = verdict.user if verdict else written[-1].user
+        is_news = bool(staff or any(inbound.kind != "staff" for inbound in written))
+        afterword = (plan.afterword and not staff) or not is_news
+        session = _session_for(change, turn, user, new_id, afterword=afterword)
+    elif turn.session and turn.session.is_open:
+        session = change.revise(turn.session)
+    else:
         if welcome:
             change.say_at_gate(turn.batch[-1].sender, new_id(), welcome)
             change.answer = Answer(reply=welcome)
         return change
 
-    user = verdict.user if verdict else written[-1].user
-    session = _session_for(change, turn, user, new_id, afterword=plan.afterword and not staff)
-    session.usage += plan.usage
     if staff and session.state is not SessionState.HUMAN:
         step_in(change, session, PHONE)
-    written.sort(key=lambda inbound: inbound.sent_at or turn.at)
     heard = [_record(change, session, inbound, plan) for inbound in written]
-    if turn.said:
-        session.sender = session.sender.then(turn.said[-1].sender)
-        session.customer_returned_at = returned_at(turn.batch, session)
-        session.customer_spoke_at = _last_word_at(turn, session)
-    if turn.moved_to:
-        session.move_to(turn.moved_to)
-
-    decision = None if staff else plan.decision
-    if decision:
-        session = apply_decision(change, session, decision, new_id)
-        heard[-1].unanswered = decision.unanswered is not None
+    _take_note(session, turn, plan)
+    if decision := None if staff else plan.decision:
+        before, session = session.progress.fields, apply_decision(change, session, decision, new_id)
+        _note_sources(session, before, turn)
+        if heard:
+            heard[-1].unanswered = decision.unanswered is not None
     change.answer = reply_with(change, session, decision, lead=welcome)
     return change
+
+
+def _stepping_in(turn: Turn) -> list[Inbound]:
+    """A phone that was offline sends its old messages late. They take over nothing that began since."""
+    last, since = turn.session, turn.at - OLDEST_TAKEOVER
+    if last:
+        since = max(since, last.closed_at or last.began_at or since)
+    return [inbound for inbound in stepping_in(turn.batch, last) if not inbound.was_sent_before(since)]
+
+
+def _to_record(turn: Turn, verdict: Verdict | None) -> list[Inbound]:
+    """The transcript's new lines, in the order in which they were sent."""
+    written = turn.to_answer(verdict) + [each for each in turn.batch if each.kind in ("external", "call")]
+    # The business phone's automatic greeting is recorded too, but opens no session.
+    if written or stepping_in(turn.batch, turn.session) or (turn.session and turn.session.is_open):
+        written += [inbound for inbound in turn.batch if inbound.kind == "staff"]
+    return sorted(written, key=lambda inbound: inbound.sent_at or turn.at)
+
+
+def _take_note(session: Session, turn: Turn, plan: TurnPlan) -> None:
+    """Keep what the turn tells of the customer."""
+    session.usage += plan.usage
+    session.rating = plan.rating or session.rating
+    if turn.said:
+        session.sender, session.loop = session.sender.then(turn.said[-1].sender), plan.loop
+        session.referral = session.referral or next((i.referral for i in turn.said if i.referral), None)
+        session.customer_returned_at = returned_at(turn.batch, session)
+        session.customer_spoke_at, session.unprompted = _last_word_at(turn, session), False
+    if turn.moved_to:
+        session.move_to(turn.moved_to)
+    for amendment in turn.amendments:
+        if amendment.kind == "revoke":
+            session.preview = ""  # It may quote what was deleted.
+        if not session.is_with_bot:
+            session.amended = sorted({*session.amended, *session.fields_filled_by(amendment.original)})
+
+
+def _note_sources(session: Session, before: dict[str, FieldValue], turn: Turn) -> None:
+    """Only WhatsApp's messages can be edited, deleted or quoted."""
+    if not session.sender.channel.is_provider:
+        return
+    keys = [each.key for each in turn.said] or [each.original for each in turn.amendments if each.original]
+    known = session.progress.known
+    session.filled_by = {
+        field: sources
+        for field, value in session.progress.fields.items()
+        if (
+            sources := session.filled_by.get(field)
+            if value in (before.get(field), known.get(field))
+            else keys
+        )
+    }
 
 
 def _keep_out(change: Change, turn: Turn, verdict: Verdict, new_id: NewId) -> None:
@@ -132,7 +139,9 @@ def _session_for(change: Change, turn: Turn, user: str | None, new_id: NewId, *,
         return change.revise(last)
     if last and last.is_open:
         change.revise(last).force_close(CloseReason.REVOKED, at=turn.at)
-    return change.open(last, new_id(), turn.batch[-1].sender, user)
+    session = change.open(last, new_id(), turn.batch[-1].sender, user)
+    session.began_at = turn.batch[0].sent_at
+    return session
 
 
 def _record(change: Change, session: Session, inbound: Inbound, plan: TurnPlan) -> Message:
@@ -140,14 +149,22 @@ def _record(change: Change, session: Session, inbound: Inbound, plan: TurnPlan) 
         inbound.replaces or session.next_message_id(),
         Author.CUSTOMER,
         key=inbound.key,
+        sent_at=inbound.sent_at,
         text=plan.transcriptions.get(inbound.key, inbound.text),
         media=inbound.media,
         placeholder=inbound.placeholder,
+        reply_to=plan.quotes.get(inbound.key),
+        referral=inbound.referral,
+        automatic=inbound.key in plan.automatic,
     )
-    if inbound.kind == "staff":
+    if inbound.kind == "external":
+        message.author, message.operator, message.delivery = Author.OPERATOR, EXTERNAL, Delivery.SENT
+        session.interrupted = session.is_with_bot
+    elif inbound.kind == "staff":
         message.author, message.operator, message.delivery = Author.OPERATOR, PHONE, Delivery.SENT
-        session.unanswered_since, session.reminders = None, 0
-    elif session.state is SessionState.HUMAN:
+        if not (inbound.automatic or inbound.was_sent_before(session.began_at)):
+            session.unanswered_since, session.reminders = None, 0
+    elif session.state is SessionState.HUMAN and not message.automatic:
         session.unanswered_since = session.unanswered_since or change.at
     if inbound.media and inbound.media.source:
         change.jobs.append(
@@ -162,5 +179,9 @@ def _last_word_at(turn: Turn, session: Session) -> datetime:
     return max(spoke_at, session.customer_spoke_at or spoke_at)
 
 
-def _amended_text(inbound: Inbound) -> str | None:
-    return inbound.text if inbound.kind == "edit" else None
+def _amend(inbound: Inbound, at: datetime) -> Amend:
+    text, unreadable = inbound.text if inbound.kind == "edit" else None, bool(inbound.placeholder)
+    original = inbound.original or ""
+    return Amend(
+        at=inbound.sent_at or at, original=original, text=text, is_unreadable=unreadable, inbound=inbound
+    )

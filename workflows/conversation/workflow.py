@@ -171,7 +171,7 @@ class Conversation:
         if self._stored.erased or named is None:
             raise NotFound("unknown_session", "This conversation has no such session.")
         with (change := self._new_change()).catching_bugs():
-            apply_command(change, named, command)
+            apply_command(change, named, command, _new_id)
         result = await self._commit(change, f"the {command.kind}")
         return None if result.conflict else change.outcome
 

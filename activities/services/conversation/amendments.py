@@ -1,12 +1,13 @@
-"""Edits and deletions: they amend the transcript and start no turn."""
+"""Edits and deletions: how they amend the transcript."""
 
 from dataclasses import dataclass
 
 from activities.adapters.media import MediaStore
 from activities.adapters.redis.live import Live
-from activities.adapters.store.conversation.seen import SeenStore
+from activities.adapters.store.conversation.seen import SeenStore, seen_name
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.transcripts import Transcripts
+from activities.adapters.temporal.conversations import Conversations
 from domain.conversation.jobs import Amend
 from domain.errors import Unavailable
 from domain.messages import Inbound, Message
@@ -18,6 +19,7 @@ MOST_ATTEMPTS = 11
 
 @dataclass
 class Amendments:
+    conversations: Conversations
     live: Live
     media: MediaStore
     seen: SeenStore
@@ -45,7 +47,11 @@ class Amendments:
         def apply(message: Message) -> None:
             if job.text is None:
                 message.text, message.placeholder, message.deleted = "", None, True
+                message.edited_from = None
+            elif job.is_unreadable:
+                message.placeholder, message.edited_at = "edit", job.at
             elif not message.deleted and job.at >= (message.edited_at or job.at):
+                message.edited_from = message.edited_from if message.edited_at else message.text
                 message.text, message.edited_at = job.text, job.at
 
         message = await self.transcripts.revise(seen.message, apply)
@@ -53,5 +59,9 @@ class Amendments:
             # The path is forgotten last, so that a retry still finds the file.
             await self.media.erase(message.media.path)
             await self.transcripts.revise(seen.message, lambda message: setattr(message, "media", None))
+        if job.attempts and job.inbound:
+            # Its turn came before the original's, so it has corrected nothing yet.
+            again = job.inbound.model_copy(update={"key": seen_name(job.inbound.key, "again")})
+            await self.conversations.deliver(conversation, again)
         self.live.announce(conversation, seen.message.thread)
         return None

@@ -44,13 +44,13 @@ class Intake:
 
     async def deliver(self, playbook: Playbook, to: Identity, inbound: Inbound) -> None:
         """Once this returns, the message is durable. Raises `Unavailable` or `TooMany` if it is not."""
-        if inbound.kind == "staff" and playbook.is_private and not to.paired:
-            return  # An unpaired sender has no session for staff to step into.
+        if inbound.kind in ("staff", "external", "call") and playbook.is_private and not to.paired:
+            return  # An unpaired sender has no session to record these in.
         self.sender_rate.count(to.conversation.contact, len(inbound.text))
         facts: dict[str, Any] = {"user": to.paired and to.paired.user}
         if inbound.sender.channel.is_provider and inbound.kind == "message":
             facts["burst"] = playbook.timers.burst
-        if inbound.media:
+        if inbound.media and not inbound.media.path:
             facts["media"] = inbound.media.model_copy(
                 update={"path": f"{to.conversation.contact}/{inbound.key}"}
             )

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from activities.adapters.redis.live import Event
 from activities.services.conversation.talking import Talking
 from domain.llm.sentences import sentences, tokens
-from domain.messages import Answer, Sender
+from domain.messages import Answer, Media, Sender
 
 Unit = Literal["sentence", "token"]
 
@@ -64,9 +64,9 @@ class Streaming:
     talking: Talking
 
     async def start(
-        self, context: str, sender: Sender, text: str, message_id: str, unit: Unit
+        self, context: str, sender: Sender, text: str, message_id: str, unit: Unit, media: Media | None = None
     ) -> AsyncGenerator[StreamEvent]:
         """Returns once the message is durable. From then on the only error is `TimedOut`, from the stream."""
-        turn = self.talking.follow_turn(context, sender, text, message_id, unit)
+        turn = self.talking.follow_turn(context, sender, text, message_id, unit, media)
         await anext(turn)
         return relay(turn, unit)

@@ -13,7 +13,7 @@ from activities.config import Config
 from activities.services.conversation.intake import Identity, Intake, caller_key
 from activities.services.playbook.contexts import Contexts
 from domain.errors import NotFound, TimedOut, Unavailable
-from domain.messages import Answer, Inbound, Sender
+from domain.messages import Answer, Inbound, Media, Sender
 
 POLL_SECONDS = 1
 
@@ -33,6 +33,7 @@ class Talking:
         text: str,
         message_id: str,
         stream: Literal["sentence", "token"] | None = None,
+        media: Media | None = None,
     ) -> AsyncGenerator[Event]:
         """`accepted` once the message is durable, then what the turn publishes, and last its `answer`."""
         playbook = await self.contexts.playbook_for(context)
@@ -42,7 +43,7 @@ class Talking:
             )
         identity = await self.intake.identify(playbook, sender)
         key = caller_key(identity.conversation, message_id)
-        inbound = Inbound(key=key, sender=sender, text=text, stream=stream)
+        inbound = Inbound(key=key, sender=sender, text=text, stream=stream, media=media)
         give_up_at = time.monotonic() + self.config.answer_timeout_seconds
         with self.live.listen(turn_topic(key)) as events:
             await self.intake.deliver(playbook, identity, inbound)
@@ -62,8 +63,10 @@ class Talking:
             message_id=message_id,
         )
 
-    async def answer(self, context: str, sender: Sender, text: str, message_id: str) -> Answer:
-        async with aclosing(self.follow_turn(context, sender, text, message_id)) as turn:
+    async def answer(
+        self, context: str, sender: Sender, text: str, message_id: str, media: Media | None = None
+    ) -> Answer:
+        async with aclosing(self.follow_turn(context, sender, text, message_id, media=media)) as turn:
             events = [event async for event in turn]
         return Answer.model_validate(events[-1])
 

@@ -41,6 +41,7 @@ class SessionView(BaseModel):
     close_reason: str | None
     notifications: int
     previous_session_id: str | None
+    next_session_id: str | None
     crm_ids: dict[str, str]
     rating: int | None
     referral: Referral | None
@@ -95,6 +96,7 @@ class MessageView(BaseModel):
     media: MediaView | None
     placeholder: str | None
     edited_at: datetime | None
+    automatic: bool = Field(description="The customer's auto-responder wrote it")
     edited_from: str | None
     deleted: bool
 
