@@ -51,7 +51,8 @@ class Command(BaseModel, frozen=True):
         "requeue",
         "correct",
         "label",
-        "reply_failed",
+        "undelivered",
+        "retry",
         "open",
     ]
     operator: str = Field(min_length=1, max_length=64)
