@@ -2,12 +2,16 @@
 
 from enum import StrEnum
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 from domain.actions import Action
 from domain.fields import FieldValue as FieldValue
+from domain.messages import Media
 from domain.records import Record
 from domain.states import CloseReason, HandoffReason
+from domain.steps.calls import Call
+from domain.steps.reminders import Reminder
+from domain.steps.trail import Calling, Trail
 
 
 class Offer(StrEnum):
@@ -45,6 +49,10 @@ class Progress(Record):
     unconfirmed: bool = False
     # A topic that was asked for while accepting the summary. The next session offers it.
     next_topic: str | None = None
+    # What the topic's steps gave, by id, the call that is awaited, and which steps have run.
+    results: dict[str, JsonValue] = {}
+    calling: Calling | None = None
+    trail: Trail = Trail()
 
 
 class Decision(BaseModel):
@@ -61,3 +69,9 @@ class Decision(BaseModel):
     drawn_from: str | None = None
     # A question that the knowledge could not answer.
     unanswered: str | None = None
+    # What the topic's steps ask for: a call to make, files to send and reminders to set.
+    call: Call | None = None
+    files: list[Media] = []
+    reminders: list[Reminder] = []
+    # The team that a handoff goes to.
+    team: str | None = None

@@ -7,6 +7,7 @@ from domain.dialogue.form import Form
 from domain.dialogue.progress import Decision, Offer, Progress
 from domain.playbook.model import Field, Playbook
 from domain.states import CloseReason, HandoffReason, SessionState
+from domain.steps.trail import Trail
 
 # As many rows as a WhatsApp list holds.
 MOST_CHOICES = 10
@@ -50,6 +51,7 @@ class ReplyBuilder:
             attached=old.attached,
             known=old.known | old.fields,
             greeted=True,
+            trail=Trail(given=old.trail.given),
         )
 
     def ask(self, question: str, choices: list[str], offer: Offer | None = None) -> Decision:
@@ -70,13 +72,14 @@ class ReplyBuilder:
             return self.ask(field.ask, list(field.options))
         return self.ask(f"{field.ask} {self.playbook.say('optional')}", list(field.options))
 
-    def hand_off(self, reason: HandoffReason) -> Decision:
+    def hand_off(self, reason: HandoffReason, team: str | None = None) -> Decision:
+        team = team or self.playbook.team_for(self.progress.topic)
         self.act(Action.HAND_OFF)
         self.remarks = [self.playbook.say(f"handoff_{reason}")]
-        if notice := self.playbook.opening_notice(self.now):
+        if notice := self.playbook.opening_notice(self.now, team):
             self.remarks.append(notice)
         self.progress.asking = self.progress.offer = None
-        return self._decision("", handoff_reason=reason)
+        return self._decision("", handoff_reason=reason).model_copy(update={"team": team})
 
     def close(self, reason: CloseReason) -> Decision:
         self.act(Action.OUT_OF_SCOPE if reason is CloseReason.OUT_OF_SCOPE else Action.CLOSE)

@@ -56,7 +56,7 @@ class Portfolio:
                 self._learn(topic.id, example, EXAMPLE, GENERAL_EXAMPLE)
             self._learn(topic.id, topic.id, EXAMPLE, GENERAL_EXAMPLE)
             self._learn(topic.id, topic.title, TITLE, GENERAL_TITLE)
-            for option in (option for question in topic.questions for option in question.options):
+            for option in (option for question in topic.fields for option in question.options):
                 self._learn(topic.id, option, GENERAL_EXAMPLE, 0)
         self._titles = {topic.id: self._terms(topic.title) for topic in playbook.topics}
         self._declined = [terms for subject in playbook.out_of_scope if (terms := self._terms(subject))]

@@ -89,7 +89,7 @@ def fits(case, id, stored):
     """Names match in any case, and free text if it holds the labelled words. All else is exact."""
     expected = (case.get("may", {}) | case.get("stores", {})).get(id)
     playbook = PLAYBOOKS.get(case["at"].split(".")[0])
-    fields = [*playbook.collect, *(field for topic in playbook.topics for field in topic.questions)]
+    fields = [*playbook.collect, *(field for topic in playbook.topics for field in topic.fields)]
     kind = next(field.type for field in fields if field.id == id)
     if expected is None or kind not in ("name", "text"):
         return stored == expected
