@@ -18,6 +18,8 @@ MAX_UNPACKED_BYTES = 500 << 20
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1000
 HEADER_WITHIN_ROWS = 50
+# The first that fits, unless a byte-order mark says UTF-16. Excel's plain "CSV" is Windows-1252.
+ENCODINGS = ["utf-8", "windows-1252"]
 
 IsHeader = Callable[[list[str]], bool]
 
@@ -31,7 +33,11 @@ class Row:
 
     @property
     def texts(self) -> list[str]:
-        return ["" if cell is None else " ".join(str(cell).split()) for cell in self.cells]
+        return list(map(text_of, self.cells))
+
+
+def text_of(cell: object) -> str:
+    return "" if cell is None else " ".join(str(cell).split())
 
 
 @dataclass(frozen=True)
@@ -82,8 +88,10 @@ def _sheet(name: str, rows: list[Row], is_csv: bool, is_header: IsHeader | None)
 def _csv_rows(data: bytes, is_header: IsHeader | None) -> list[Row]:
     from bs4 import UnicodeDammit
 
-    # A byte-order mark comes first, which is how Excel marks UTF-16. Its plain "CSV" is Windows-1252.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
+    if data and decoded.original_encoding not in (*ENCODINGS, "utf-16le", "utf-16be"):
+        raise Invalid("unreadable_file", 'The file is not in UTF-8 or Windows-1252. Save it as "CSV UTF-8".')
+    text = decoded.unicode_markup or ""
 
     def fit(delimiter: str) -> tuple[bool, int]:
         lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)

@@ -1,4 +1,4 @@
-"""Which column of a spreadsheet holds what, in any language."""
+"""Which column of a spreadsheet holds what, and what its cells mean, in any language."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -37,6 +37,20 @@ def find_columns(header: Sequence[str], wanted: Mapping[str, Iterable[str]]) -> 
     return places
 
 
+def is_blank(cell: str) -> bool:
+    """A dash or "N/A" says no more than an empty cell."""
+    return plain(cell) in _BLANK
+
+
+def phone_in(cell: str) -> str:
+    """Without what a spreadsheet adds: the marks that keep it text, or the decimals of a number."""
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
+        raise ValueError(f"The spreadsheet has cut the phone short, to {cell}. Format its column as text.")
+    return re.sub(r"^(\+?\d{8,})[.,]00?$", r"\1", cell.lstrip("'’=").strip('"'))
+
+
+_BLANK = {"", *(plain(word) for each in _LANGUAGES for word in each.BLANK.split(","))}
+NO_CONTEXTS = {each.NO_CONTEXTS for each in _LANGUAGES}
 IS_ACTIVE = {
     plain(word): words is each.ACTIVE
     for each in _LANGUAGES

@@ -10,4 +10,7 @@ HEADERS = {
     "contexts": "contexts; context; assistants",
 }
 ACTIVE = "yes, y, true, 1, x, active"
-INACTIVE = "no, n, false, 0, inactive, terminated"
+INACTIVE = "no, n, false, 0, inactive, disabled, deactivated, terminated, dismissed, fired, resigned, left"
+# What stands in a cell for want of a value.
+BLANK = "n/a, null, unknown"
+NO_CONTEXTS = "none"

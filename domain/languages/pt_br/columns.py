@@ -11,5 +11,12 @@ HEADERS = {
     "active": "ativo, ativa, ativo(a); situação",
     "contexts": "contextos; contexto; assistentes",
 }
-ACTIVE = "sim, s, verdadeiro, ativo, ativa"
-INACTIVE = "não, n, falso, inativo, inativa, desligado, desligada"
+ACTIVE = "sim, s, verdadeiro, ativo, ativa, ativo(a), admitido, admitida, trabalhando"
+INACTIVE = (
+    "não, n, falso, inativo, inativa, inativo(a), desativado, desativada, desligado, desligada, "
+    "desligado(a), demitido, demitida, demitido(a), demissão, dispensado, dispensada, rescindido, rescisão, "
+    "exonerado, exonerada, ex-funcionário, ex-funcionária, ex-colaborador, ex-colaboradora"
+)
+# What stands in a cell for want of a value.
+BLANK = "n/d, não tem, não possui, não informado, sem, sem telefone, sem celular"
+NO_CONTEXTS = "nenhum"

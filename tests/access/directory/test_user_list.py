@@ -1,6 +1,7 @@
 import pytest
 from openpyxl import Workbook
 
+from domain.addresses import canonical_phone
 from domain.errors import Invalid
 from starters.cli.access.user_list import read_user_list
 
@@ -33,7 +34,7 @@ def test_a_list_from_hr_is_read_in_any_windows_encoding(read, encoding):
             "phone": "(11) 95555-0101",
             "active": True,
         },
-        6: {"email": "joao@example.com", "name": "João D’Ávila", "phone": "", "active": False},
+        6: {"email": "joao@example.com", "name": "João D’Ávila", "active": False},
     }
     assert listed.ignored == ["Matrícula", "Telefone"]
 
@@ -89,3 +90,70 @@ def test_a_workbook_gives_phones_kept_as_numbers_and_asks_which_list_is_meant(tm
     with pytest.raises(Invalid, match="Ativos, Desligados"):
         read_user_list(path)
     assert read_user_list(path, "Ativos").users == expected
+
+
+@pytest.mark.parametrize(
+    "cell", ["11955550202.0", "11955550202,00", "'+55 11 95555-0202", '"=""11955550202"""', "11 95555.0202"]
+)
+def test_a_phone_is_read_through_what_a_spreadsheet_adds(read, cell):
+    assert (
+        canonical_phone(read(f"E-mail;Celular\na@example.com;{cell}").users[2]["phone"]) == "+5511955550202"
+    )
+
+
+def test_a_phone_that_lost_digits_to_an_exponent_says_so(read):
+    assert "Format its column as text" in read("E-mail;Celular\na@example.com;5,51196E+12").problems[2]
+
+
+@pytest.mark.parametrize("cell", ["", "-", "—", "N/A", "#N/D", "não tem"])
+def test_a_cell_that_says_nothing_changes_nothing(read, cell):
+    listed = read(f"E-mail;Nome;Celular;Ativo;Contextos\na@example.com;{cell};{cell};{cell};{cell}")
+    assert listed.users == {2: {"email": "a@example.com"}}
+
+
+def test_contexts_are_cleared_only_by_a_word(read):
+    assert read("E-mail;Contextos\na@example.com;Nenhum").users[2]["contexts"] == []
+
+
+def reviewed(read, names, encoding):
+    listed = read(
+        "Nome;E-mail\r\n" + "".join(f"{it};p{n}@example.com\r\n" for n, it in enumerate(names)), encoding
+    )
+    listed.review("BR")
+    return [user["name"] for user in listed.users.values()]
+
+
+ACCENTED = ["João", "José", "Márcia", "Patrícia", "Lúcia", "Antônio", "Mônica Araújo", "Sônia", "Vitória"]
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "mac_roman"])
+@pytest.mark.parametrize("names", [*([name] for name in ACCENTED), ["JOÃO", "Simões", "José"]])
+def test_no_name_is_taken_from_a_file_in_another_code_page(read, names, encoding):
+    assert reviewed(read, ["Ana", *names], encoding) == ["Ana"]
+
+
+def test_a_file_that_fits_no_known_encoding_is_refused_whole(read):
+    with pytest.raises(Invalid, match="CSV UTF-8"):
+        reviewed(read, ["Conceição"], "mac_roman")
+
+
+@pytest.mark.parametrize("name", ["JoÃ£o", "JOSÃ‰", "MÃ¡rcia", "Jo\ufffdo", "Jo?o", "Jos?", "Jo√£o", "Jos‚"])
+def test_a_name_that_came_garbled_costs_only_its_row(read, name):
+    assert reviewed(read, ["João", name], "utf-8") == ["João"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_real_names_are_not_taken_for_garbled(read, encoding):
+    odd = [
+        "JOÃO CONCEIÇÃO",
+        "JoÃo",
+        "D’Ávila",
+        "Sant’ana",
+        "O’neil",
+        "Müller",
+        "Mª José",
+        "Zé “Grande”",
+        "Lebœuf",
+    ]
+    for name in [*ACCENTED, *odd, "Ana\xa0da Silva", "Núñez", "Åsa Ørn", "IRMÃ ÂNGELA"]:
+        assert reviewed(read, [name], encoding) == [" ".join(name.split())]
