@@ -89,7 +89,9 @@ class ProfileChange(BaseModel, coerce_numbers_to_str=True):
     def applied_to(self, stored: Profile | None, region: str) -> Profile:
         phone = canonical_phone(self.phone, region) if self.phone else None
         if self.phone and not phone:
-            raise Invalid("bad_phone", f"'{self.phone}' is not a phone number with its area code.")
+            raise Invalid(
+                "bad_phone", f"'{self.phone}' is not a phone number with its area code.", phone=self.phone
+            )
         values = {
             "name": self.name or "",
             "phone": phone,
@@ -104,6 +106,16 @@ class ProfileChange(BaseModel, coerce_numbers_to_str=True):
         listed = {str(entry["id"]): entry for entry in profile.payload.get("contexts") or []}
         contexts = [listed.get(id, {"id": id}) for id in dict.fromkeys(self.contexts)]
         return profile.model_copy(update={"payload": profile.payload | {"contexts": contexts}})
+
+
+def stale_fields(stored: Profile, was: ProfileChange, change: ProfileChange, region: str) -> list[str]:
+    """Those that an edit changes, and that somebody else has changed in another way since they were read."""
+    read, wanted = was.applied_to(stored, region), change.applied_to(stored, region)
+    return [
+        name
+        for name in sorted(was.model_fields_set & change.model_fields_set)
+        if getattr(stored, name) not in (getattr(read, name), getattr(wanted, name))
+    ]
 
 
 def _is_deeper(value: object, levels: int) -> bool:
@@ -147,6 +159,8 @@ class User(BaseModel, frozen=True):
     epoch: int = 0
     # Contacts whose sessions are still to be closed.
     closing: frozenset[str] = frozenset()
+    # Contexts that were taken away, in which their sessions are still to be closed.
+    leaving: frozenset[str] = frozenset()
     # Zero until it is first stored.
     version: int = 0
 
@@ -170,11 +184,13 @@ class User(BaseModel, frozen=True):
         listed = [context.id for context in self.profile.contexts if context.id not in public]
         return list(dict.fromkeys(members + listed))
 
-    def with_profile(self, profile: Profile) -> Self:
+    def with_profile(self, profile: Profile, playbooks: Collection[Playbook]) -> Self:
         user = self.unpaired() if profile.phone != self.profile.phone else self
         if self.profile.active and not profile.active:
             user = user.shut_out([pairing.contact for pairing in user.pairings])
-        return user.model_copy(update={"profile": profile})
+        user = user.model_copy(update={"profile": profile})
+        had = self.leaving.union(self.private_contexts(playbooks))
+        return user.model_copy(update={"leaving": had.difference(user.private_contexts(playbooks))})
 
     def with_pairing(self, new: Pairing) -> Self:
         """It takes the place of the one on its channel."""

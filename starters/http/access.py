@@ -8,9 +8,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from activities.services.access.directory import Directory, SaveStatus
 from activities.services.playbook.contexts import Contexts
-from domain.access.users import Context, Profile, ProfileChange
+from domain.access.users import MAX_CONTEXTS, Context, Line, Profile, ProfileChange
 from domain.errors import Conflict, Invalid
 from domain.messages import Channel
+from domain.playbook.validation import Slug
 from starters.http.auth import Admin
 from starters.http.injection import Uses
 from starters.http.paging import Cursor, Limit, Page
@@ -31,6 +32,21 @@ class Imported(BaseModel):
     status: SaveStatus | Literal["refused"]
     code: str | None = None
     detail: str | None = None
+    holder: str | None = Field(default=None, description="With `phone_taken`, the address of who has it")
+
+
+class UserFields(BaseModel, coerce_numbers_to_str=True):
+    name: Line | None = None
+    phone: Line | None = None
+    active: bool = True
+    contexts: list[Slug] | None = Field(default=None, max_length=MAX_CONTEXTS)
+
+    def of(self, email: str) -> ProfileChange:
+        return ProfileChange(email=email, **self.model_dump(exclude_unset=True, exclude={"was"}))
+
+
+class UserEdit(UserFields):
+    was: UserFields = Field(default=UserFields(), description="The values that the editor saw")
 
 
 class ListedUser(Profile, frozen=True):
@@ -44,6 +60,19 @@ async def add_user(_: Admin, directory: Uses[Directory], change: ProfileChange) 
     return Saved(status=await directory.put_user(change))
 
 
+@router.post("/api/admin/users", status_code=201)
+async def create_user(_: Admin, directory: Uses[Directory], change: ProfileChange) -> Saved:
+    """Add a user. An address that the directory already has is a 409."""
+    return Saved(status=await directory.create_user(change))
+
+
+@router.patch("/api/admin/users/{email:path}")
+async def edit_user(_: Admin, directory: Uses[Directory], email: str, edit: UserEdit) -> Saved:
+    """Change only the fields given. It is a 409 if one of them no longer holds what `was` says."""
+    address = (await directory.get_user(email)).profile.email
+    return Saved(status=await directory.edit_user(edit.of(address), edit.was.of(address)))
+
+
 @router.post("/import_users")
 async def import_users(_: Admin, directory: Uses[Directory], body: Import) -> Page[Imported]:
     """Add or change many users. One that is refused does not stop the others."""
@@ -52,13 +81,16 @@ async def import_users(_: Admin, directory: Uses[Directory], body: Import) -> Pa
 
 async def _import(directory: Directory, row: dict[str, Any], dry_run: bool) -> Imported:
     try:
-        return Imported(status=await directory.put_user(ProfileChange.model_validate(row), dry_run=dry_run))
+        change = ProfileChange.model_validate(row, extra="forbid")
+        return Imported(status=await directory.put_user(change, dry_run=dry_run))
     except ValidationError as error:
         first = error.errors()[0]
         detail = f"{first['loc'][0]}: {first['msg'].removeprefix('Value error, ')}."
         return Imported(status="refused", code="invalid_request", detail=detail)
     except (Conflict, Invalid) as error:
-        return Imported(status="refused", code=error.code, detail=error.detail)
+        return Imported(
+            status="refused", code=error.code, detail=error.detail, holder=error.extra.get("holder")
+        )
 
 
 @router.get("/list_users")

@@ -4,10 +4,15 @@ import sqlite3
 import pytest
 
 from tests.harness.command import prosa
-from tests.harness.pairing import Person
+from tests.harness.pairing import Person, new_lid
 from tests.harness.stack import new_phone, running_stack
+from tests.harness.waiting import eventually
 
-PLAYBOOKS = {"loja.yaml": "{id: loja, name: Loja, access: public}"}
+PLAYBOOKS = {
+    "loja.yaml": "{id: loja, name: Loja, access: public}",
+    "compras.yaml": "{id: compras, access: listed}",
+    "frota.yaml": "{id: frota, access: listed}",
+}
 
 
 @pytest.fixture(scope="module")
@@ -123,6 +128,8 @@ async def test_the_directory_is_closed_to_all_but_admins(stack):
     for route in (
         "POST /add_user_getter",
         "POST /import_users",
+        "POST /api/admin/users",
+        "PATCH /api/admin/users/a@b.co",
         "GET /list_users",
         "GET /list_contexts",
         "POST /unpair_user/a@b.co",
@@ -170,3 +177,85 @@ async def test_an_import_reports_bad_rows_and_keeps_the_good_ones(stack, tmp_pat
 async def test_unpairing_nobody_says_so(stack):
     done = await prosa(stack, "users", "unpair", "nobody@example.com")
     assert (done.returncode, done.stderr) == (1, "prosa: The directory has no user with this address.\n")
+
+
+async def test_an_import_unpairs_nobody_by_an_empty_cell_and_shuts_out_every_leaver(stack, tmp_path):
+    stays, heir, *leavers = people = [Person(stack) for _ in range(7)]
+    await asyncio.gather(*(person.put(contexts=["compras"]) for person in people))
+    await stays.pair("compras", wpp_lid=(lid := new_lid()))
+    cells = ["-", "ramal 12", "5,51196E+12", stays.phone, leavers[4].phone]
+    rows = ["E-mail;Nome;Celular;Situação;Contextos", f"{stays.email};;;;"]
+    rows += [f"{leaver.email};;{cell};Demitido;" for leaver, cell in zip(leavers, cells, strict=True)]
+    rows += [f"{heir.email};;{leavers[4].phone};Ativo;"]
+    (tmp_path / "users.csv").write_text("\n".join(rows))
+
+    done = await prosa(stack, "users", "import", tmp_path / "users.csv")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (
+        0,
+        "0 created, 6 updated, 1 unchanged, 0 refused.",
+    )
+    assert "Row 4: 'ramal 12' is not a phone" in done.stdout
+    assert [(await leaver.listed())["active"] for leaver in leavers] == [False] * 5
+    kept = await stays.listed()
+    assert (kept["name"], kept["phone"], kept["lid"]) == ("Joana Prado", stays.phone, lid)
+    assert (await heir.listed())["phone"] == leavers[4].phone
+
+
+async def test_an_import_stores_no_garbled_name(stack, tmp_path):
+    joao = Person(stack)
+    await joao.put(name="João")
+    (tmp_path / "users.csv").write_bytes(f"Nome;E-mail\r\nJoão;{joao.email}\r\n".encode("cp850"))
+    done = await prosa(stack, "users", "import", tmp_path / "users.csv")
+    assert (done.returncode, (await joao.listed())["name"]) == (1, "João")
+    assert "Row 2: Its accents are garbled" in done.stdout
+
+
+async def test_an_imported_row_with_an_unknown_key_is_refused_but_a_payload_may_hold_any(stack):
+    payload = {"sector": "TI", "contexts": [{"id": "rh", "colour": "red"}]}
+    users = [{"email": Person(stack).email} | it for it in ({"is_active": False}, {"payload": payload})]
+    first, second = (await stack.api.post("/import_users", json={"users": users})).json()["items"]
+    assert ("is_active" in first["detail"], second["status"]) == (True, "created")
+
+
+async def test_taking_a_context_away_closes_the_session_in_it_and_no_other(stack):
+    joana, lid = Person(stack), new_lid()
+    await joana.put(contexts=["compras", "frota"])
+    await joana.pair("compras", wpp_lid=lid)
+    kept = (await stack.say("frota", "Oi", wpp_lid=lid))["session_id"]
+    lost = [
+        (await stack.say("compras", "Oi", **it))["session_id"]
+        for it in ({"wpp_lid": lid}, {"email": joana.email})
+    ]
+    (await stack.ana.post(f"/api/sessions/{lost[0]}/takeover")).raise_for_status()
+
+    await joana.put(contexts=["frota"])
+
+    async def closed():
+        return [(await stack.session(id))["close_reason"] for id in lost] == ["access_revoked"] * 2
+
+    await eventually(closed)
+    assert (await stack.session(kept))["closed_at"] is None
+
+
+async def test_adding_an_address_that_exists_is_refused_and_of_racers_one_wins(stack):
+    joana = Person(stack)
+    posts = (stack.ana.post("/api/admin/users", json={"email": joana.email, "name": it}) for it in "ABC")
+    statuses = [response.status_code for response in await asyncio.gather(*posts)]
+    assert sorted(statuses) == [201, 409, 409]
+    assert (await joana.listed())["name"] == "ABC"[statuses.index(201)]
+
+
+async def test_an_edit_changes_only_what_it_names_or_conflicts_and_revives_nobody(stack):
+    joana = Person(stack)
+    await joana.put(contexts=["frota"])
+    path = f"/api/admin/users/{joana.email}"
+    await joana.put(active=False, contexts=["compras"])
+
+    assert (await stack.ana.patch(path, json={"name": "Jo", "was": {"name": "Joana Prado"}})).is_success
+    stale = await stack.ana.patch(path, json={"contexts": ["frota", "rh"], "was": {"contexts": ["frota"]}})
+    assert (stale.status_code, stale.json()["fields"]) == (409, ["contexts"])
+    hers = await joana.listed()
+    assert (hers["name"], hers["active"], hers["payload"]) == ("Jo", False, {"contexts": [{"id": "compras"}]})
+
+    (await stack.api.delete(f"/delete_user/{joana.email}")).raise_for_status()
+    assert (await stack.ana.patch(path, json={"name": "Joana"})).status_code == 404

@@ -1,5 +1,6 @@
 """Users, and the links that lead to one from an address, a phone or a paired sender."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -61,7 +62,9 @@ def _links(user: User | None) -> dict[Key, Item]:
     if not user:
         return {}
     link = {"user": user.id, "active": user.profile.active, "epoch": user.epoch}
-    links = {_email(user.profile.email): link}
+    links = {
+        _email(user.profile.email): link | {"name": user.profile.name, "phone": user.profile.phone or ""}
+    }
     if user.profile.phone:
         links[_phone(user.profile.phone)] = link
     for pairing in user.pairings:
@@ -123,9 +126,29 @@ class Users:
 
     async def page(self, limit: int, cursor: str | None) -> tuple[list[User], str | None]:
         page = await self._table.query(_EVERYONE, limit=limit, cursor=cursor)
-        keys = [_profile(link["user"]) for link in page.items]
+        return await self._profiles(page.items), page.next
+
+    async def matching(self, fits: Callable[[str], bool], limit: int) -> list[User]:
+        """The first by address whose address, name and phone, as one text, fit."""
+        found: list[User] = []
+        cursor = None
+        while len(found) < limit:
+            page = await self._table.query(_EVERYONE, limit=1000, cursor=cursor)
+            # A link that format 1 wrote has no name, so only its profile can tell.
+            likely = [
+                it for it in page.items if "name" not in it or fits(f"{it['SK']} {it['name']} {it['phone']}")
+            ]
+            for user in await self._profiles(likely):
+                if fits(f"{user.profile.email} {user.profile.name} {user.profile.phone or ''}"):
+                    found.append(user)
+            if not (cursor := page.next):
+                break
+        return found[:limit]
+
+    async def _profiles(self, links: list[Item]) -> list[User]:
+        keys = [_profile(link["user"]) for link in links]
         items = await self._table.get_many(keys)
-        return [User.model_validate_json(items[key]["data"]) for key in keys if key in items], page.next
+        return [User.model_validate_json(items[key]["data"]) for key in keys if key in items]
 
     async def save(self, old: User | None, new: User, *also: Operation) -> User:
         """Raises `ConditionFailed` if `old` is stale, or if a new address, phone or id is another user's."""
