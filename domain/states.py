@@ -79,6 +79,8 @@ class HandoffReason(StrEnum):
     OPERATOR = "operator"
     ERROR = "error"
     CALL_FAILED = "call_failed"
+    RETRIES = "retries"
+    STEP = "step"
     RETURNED = "returned"
     TRANSFERRED = "transferred"
 
@@ -92,6 +94,7 @@ class CloseReason(StrEnum):
     COMPLETED = "completed"
     OUT_OF_SCOPE = "out_of_scope"
     NEW_SUBJECT = "new_subject"
+    FAILED = "failed"
     IDLE = "idle"
     RESOLVED = "resolved"
     TRANSFERRED = "transferred"

@@ -12,6 +12,7 @@ from starters.http.conversation import history, streaming, talking
 from starters.http.limits import BodyLimit
 from starters.http.operations import alerts, codec, health
 from starters.http.team import accounts, files, sessions
+from starters.http.unknown_keys import refuse_unknown_keys
 from starters.wiring import Services
 
 # A request is matched in this order, so the busiest come first.
@@ -37,4 +38,5 @@ def create_app(services: Services) -> FastAPI:
     problems.install(app)
     for module in ROUTES:
         app.include_router(module.router)
+    refuse_unknown_keys(app)
     return app
