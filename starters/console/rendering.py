@@ -15,7 +15,8 @@ from babel import dates, numbers
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment
-from markupsafe import Markup, escape
+from jinja2.utils import urlize
+from markupsafe import Markup
 
 from domain.phrases import PHRASES
 from domain.playbook.model import Language
@@ -117,19 +118,22 @@ def _initials(name: str) -> str:
     return "".join(letters[:1] + letters[1:][-1:]).upper()
 
 
-def _bold(text: str) -> Markup:
-    """The bot writes WhatsApp's *bold*."""
-    return Markup(re.sub(r"(?<!\S)\*([^*\s][^*\n]*)\*", r"<b>\1</b>", str(escape(text))))
+def _formatted(text: str, bold: bool) -> Markup:
+    """With links that can be clicked. The bot also writes WhatsApp's *bold*."""
+    pieces = re.split(r"(?<!\S)\*([^*\s][^*\n]*)\*", text) if bold else [text]
+    linked = (urlize(piece, rel="noreferrer", target="_blank") for piece in pieces)
+    return Markup("".join(f"<b>{piece}</b>" if place % 2 else piece for place, piece in enumerate(linked)))
 
 
 @cache
 def templates(language: Language) -> Environment:
     environment = translated_templates(FOLDER, language)
+    environment.globals["scripts"] = sorted(path.name for path in (FOLDER / "static/scripts").iterdir())
     environment.filters |= {
         "duration": duration,
         "phone": _phone,
         "initials": _initials,
-        "bold": _bold,
+        "formatted": _formatted,
         "hue": lambda text: zlib.crc32(text.encode()) % 6,
         "handoff_reason": lambda reason: PHRASES[f"reason_{reason}"][language],
     }

@@ -28,7 +28,7 @@ _static = StaticFiles(directory=FOLDER / "static")
 Typed = Annotated[str, Form(max_length=1024)]
 
 
-@router.get("/static/{name}")
+@router.get("/static/{name:path}")
 async def static_file(name: str, request: Request) -> Response:
     response = await _static.get_response(name, request.scope)
     # Checked each time, so that an upgrade never meets an old script.

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.console.office import PLAYBOOKS, Visitor
+from tests.harness.proxy import Mishap, relay_to
 from tests.standins.crm import Crm
 from tests.standins.meta import Meta
 
@@ -41,3 +42,17 @@ async def tab(browser, office):
     for context in contexts:
         await context.close()
     assert errors == []
+
+
+@pytest.fixture
+async def slow_tab(office, tab):
+    """`await slow_tab(path, as_, seconds)`: once it has loaded, each piece of a request is that late."""
+    async with relay_to(office.url.removeprefix("http://")) as relay:
+
+        async def open_tab(path, as_, seconds):
+            page = await tab(None, as_=as_)
+            await page.goto(f"http://{relay.address}{path}")
+            relay.chaos = lambda _: Mishap(delay=seconds)
+            return page
+
+        yield open_tab

@@ -23,6 +23,7 @@ def _handoff(id, target=900):
 
 _CONTEXTS = {
     "loja": "",
+    "pressa": "",
     "fila": _handoff("fila", target=0.001),
     "painel": "knowledge: [faq.md]",
     "urgente": f"{_handoff('urgente')}\n{QUICK}",
@@ -81,5 +82,10 @@ async def sign_in(page, url, name):
     await page.wait_for_url(url)
 
 
+def path_of(customer):
+    return f"/console/sessions/{customer.answer['session_id']}"
+
+
 def said(page, author):
-    return page.locator(f"#transcript .{author} .bubble")
+    """What the server has recorded, without what is still in the outbox."""
+    return page.locator(f"#transcript [id^=message-].{author} .bubble")

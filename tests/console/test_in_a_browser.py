@@ -4,7 +4,7 @@ import time
 
 from playwright.async_api import expect
 
-from tests.console.office import Visitor, new_operator, said, sign_in
+from tests.console.office import Visitor, new_operator, path_of, said, sign_in
 from tests.conversation.shop import Customer
 from tests.harness.stack import new_phone
 from tests.harness.waiting import eventually
@@ -21,10 +21,6 @@ window.Notification = class {
     constructor(title) { rung.notices.push(title); }
 };
 """
-
-
-def path_of(customer):
-    return f"/console/sessions/{customer.answer['session_id']}"
 
 
 async def test_a_visitor_and_two_operators_go_through_the_whole_journey(office, ana, tab):
@@ -121,7 +117,8 @@ async def test_a_console_catches_up_after_its_server_dies_and_keeps_the_draft(of
     server.kill()
     await expect(page.locator("#offline")).to_be_visible()
     await page.keyboard.press("Enter")
-    await expect(page.locator("#toast")).to_contain_text("No connection")
+    await expect(page.locator("#pending .if-late")).to_be_visible()
+    await page.keyboard.type("Já volto")
     await customer.say("Ainda está aí?")
     newcomer = await Customer.at("HANDOFF_PENDING", office)
     await office.restart(server)
@@ -129,7 +126,8 @@ async def test_a_console_catches_up_after_its_server_dies_and_keeps_the_draft(of
     await expect(said(page, "customer").last).to_have_text("Ainda está aí?")
     await expect(page.locator(f"#row-{newcomer.answer['session_id']}")).to_be_visible()
     await expect(page.locator("#offline")).to_be_hidden()
-    await expect(page.get_by_label("Your reply")).to_have_value("Um momento")
+    await expect(page.get_by_label("Your reply")).to_have_value("Já volto")
+    await expect(said(page, "operator")).to_have_text("Um momento")
     server.kill()
 
 
@@ -145,9 +143,8 @@ async def test_a_reply_whose_answer_was_lost_is_not_sent_twice(office, ana, tab)
     await page.route("**/messages", lose_the_answer, times=1)
     await page.get_by_label("Your reply").fill("Só uma vez")
     await page.keyboard.press("Enter")
-    await expect(page.locator("#toast")).to_contain_text("safe to try again")
-    await page.keyboard.press("Enter")
-    await expect(page.get_by_label("Your reply")).to_have_value("")
+    await expect(said(page, "operator")).to_have_text("Só uma vez")
+    await expect(page.locator("#pending li")).to_have_count(0)
     assert (await customer.transcript()).count(("operator", "Só uma vez")) == 1
 
 

@@ -1,11 +1,14 @@
 // The server renders every page. These modules keep it fresh and send its forms to the API.
 
 import "./actions.js";
+import "./canned.js";
 import "./composer.js";
-import "./keys.js";
+import "./files.js";
 import { follow } from "./live.js";
 import { changed, refresh } from "./page.js";
+import "./pending.js";
 import "./ringing.js";
+import "./typeahead.js";
 
 function remember(name, value) {
   document.cookie = `prosa_${name}=${value}; path=/console; max-age=31536000; samesite=lax`;

@@ -23,7 +23,7 @@ export function patchAttributes(old, fresh) {
   }
 }
 
-function patchChildren(old, fresh) {
+export function patchChildren(old, fresh) {
   const wanted = [...fresh.childNodes];
   const wantedIds = new Set(wanted.map(idOf));
   const named = new Map();
@@ -38,8 +38,9 @@ function patchChildren(old, fresh) {
       old.insertBefore(node, place);
       continue;
     }
-    // Moving an element would blur it, so the nameless ones before it make way.
-    while (place !== match && !idOf(place)) place = drop(place);
+    // Moving an element would blur it, so those before the one with the focus make way. Named ones return.
+    const staysPut = match.contains(document.activeElement);
+    while (place !== match && (staysPut || !idOf(place))) place = drop(place);
     if (place === match) place = place.nextSibling;
     else old.insertBefore(match, place);
     patch(match, node);

@@ -1,0 +1,57 @@
+// Shortcuts. A key works the element whose `data-key` it is, and a letter of someone's text never does.
+
+import { tell } from "./problems.js";
+import { step } from "./rows.js";
+
+export const TYPING = "textarea, select, input:not([type=radio], [type=checkbox])";
+// A letter this soon after a key that opened a dialog makes a word of it: "entendi", not `e`.
+const WORD_MS = 300;
+
+// Someone is writing, or thinks so. It outlasts their text box, which a redraw may take away.
+let isWriting = false;
+let opened = null;
+
+export const expectWriting = () => (isWriting = true);
+
+/** Does what a key does outside a text box. Returns whether that is all that it should do. */
+export function press(key) {
+  const dialog = document.querySelector("dialog[open]");
+  if (key === "Escape") {
+    isWriting = false;
+    if (dialog) return false;
+    document.getElementById("details")?.removeAttribute("open");
+    document.activeElement.blur();
+    return false;
+  }
+  if (dialog) return beganAWord(dialog, key) && (dialog.close(), pause());
+  if (key.length > 1 || document.activeElement.matches(TYPING)) return false;
+  if (isWriting) return pause();
+  if (key === " ") return false;
+  if (key === "j" || key === "k") return (step(key === "j" ? 1 : -1), true);
+  const control = document.querySelector(`[data-key~="${CSS.escape(key)}"]`);
+  if (!control) return pause();
+  if (control.matches(TYPING)) control.focus();
+  else control.click();
+  opened = control.dataset.opens ? { id: control.dataset.opens, at: performance.now() } : null;
+  return true;
+}
+
+function beganAWord(dialog, key) {
+  const isSoon = opened?.id === dialog.id && performance.now() - opened.at < WORD_MS;
+  opened = null;
+  return isSoon && /^[\p{Ll} ]$/u.test(key);
+}
+
+function pause() {
+  isWriting = true;
+  // Or the Enter that ends the sentence would press whatever has the focus.
+  document.activeElement.blur();
+  tell({ code: "shortcuts_paused" }, { interrupts: false });
+  return true;
+}
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("[data-draft]")) isWriting = true;
+  else if (target.matches("a, button") && !target.closest("#composer")) isWriting = false;
+});
+document.addEventListener("pointerdown", ({ target }) => (isWriting = target.matches("[data-draft]")));
