@@ -16,6 +16,7 @@ from activities.adapters.playbook.files import BrokenFiles
 from activities.adapters.playbook.folder import Playbooks
 from activities.services.playbook.checking import play_scripts
 from domain.errors import Invalid
+from domain.languages.columns import is_blank
 from starters.cli.access.user_list import read_user_list
 from tests.properties.quick import tries
 
@@ -101,8 +102,8 @@ def test_a_user_list_is_read_as_a_spreadsheet_saved_it(folder, people, delimiter
     csv.writer(text := io.StringIO(), delimiter=delimiter).writerows([("Nome", "E-mail"), *rows])
     (folder / "users").write_bytes(text.getvalue().encode(encoding))
     users = read_user_list(folder / "users").users.values()
-    assert [(it["name"], it["email"]) for it in users] == [
-        (" ".join(name.split()), email) for name, email in rows
+    assert [(it.get("name"), it["email"]) for it in users] == [
+        (None if is_blank(name) else " ".join(name.split()), email) for name, email in rows
     ]
 
 
