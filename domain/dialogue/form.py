@@ -1,12 +1,21 @@
-"""A session's form: the topic's questions, then the registration data, as the playbook has them today."""
+"""A session's form: the questions on the branch that it takes, as the playbook has them today."""
 
-from domain.dialogue.progress import FieldValue, Progress
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
+
+from domain.dialogue.progress import Progress
+from domain.fields import FieldValue
 from domain.fields.stored import display, fits
-from domain.playbook.model import Field, Playbook, Topic
+from domain.playbook.field import Field
+from domain.playbook.model import Playbook
+from domain.playbook.topic import Topic
+from domain.steps.course import Course, Status, is_settled
+
+T = TypeVar("T")
 
 
 def topic_of(playbook: Playbook, topic_id: str | None) -> Topic | None:
-    return next((topic for topic in playbook.topics if topic.id == topic_id), None)
+    return playbook.topic(topic_id)
 
 
 class Form:
@@ -15,25 +24,32 @@ class Form:
     def __init__(self, playbook: Playbook, progress: Progress) -> None:
         self.playbook = playbook
         self.progress = progress
+        self._course: tuple[object, Course] | None = None
 
     @property
-    def questions(self) -> list[Field]:
-        topic = topic_of(self.playbook, self.progress.topic)
-        return topic.fields if topic else []
+    def course(self) -> Course:
+        it = self.progress
+        state = (it.topic, it.asking, [*it.fields.items()], [*it.skipped], it.attached, it.results, it.trail)
+        if self._course is None or self._course[0] != state:
+            self._course = state, Course(self.playbook, it)
+        return self._course[1]
 
     @property
     def fields(self) -> list[Field]:
-        return [*self.questions, *self.playbook.collect]
+        """Left out are those whose branch or options are not yet known."""
+        return self.course.fields
+
+    @property
+    def questions(self) -> list[Field]:
+        """The topic's own."""
+        shared = {field.id for field in self.playbook.collect}
+        return [field for field in self.fields if field.id not in shared]
 
     def field(self, field_id: str | None) -> Field | None:
         return next((field for field in self.fields if field.id == field_id), None)
 
     def is_settled(self, field: Field) -> bool:
-        """An answer that an edit of the playbook made unfit no longer counts, and is asked for again."""
-        if field.id in self.progress.fields:
-            same_kind = (field.type == "file") == (field.id in self.progress.attached)
-            return same_kind and fits(field, self.progress.fields[field.id])
-        return field.id in self.progress.skipped and not field.required
+        return is_settled(self.progress, field)
 
     def first_open(self, fields: list[Field]) -> Field | None:
         return next((field for field in fields if not self.is_settled(field)), None)
@@ -48,11 +64,41 @@ class Form:
         self.progress.fields[field.id] = value
         others = [attached for attached in self.progress.attached if attached != field.id]
         self.progress.attached = [*others, field.id] if field.type == "file" else others
+        if self.playbook.has_steps:
+            trail, label = self.progress.trail, field.options_from and display(field, value, self.playbook)
+            shown = {field.id: label} if label else {}
+            self.note(passed=_without(trail.passed, [field.id]), labels=trail.labels | shown)
+            self.forget_dependants()
 
     def forget(self, field: Field) -> None:
-        self.progress.fields.pop(field.id, None)
         self.progress.known.pop(field.id, None)
-        self.progress.skipped = [skipped for skipped in self.progress.skipped if skipped != field.id]
+        self.undo([field.id])
+
+    def undo(self, keys: Collection[str]) -> None:
+        """Forget what these steps gave, and all that depended on it."""
+        self._erase(keys)
+        self.forget_dependants()
+
+    def forget_dependants(self) -> None:
+        """Forget what was for values that have changed, and what is on a branch no longer taken."""
+        if not self.playbook.has_steps:
+            return
+        course, calling = self.course, self.progress.calling
+        self._erase([stop.key for stop in course.stops if stop.is_stale or stop.status is Status.OFF])
+        if calling and not calling.writes and not course.holds(calling.basis):
+            self.progress.calling = None
+
+    def note(self, **changes: Any) -> None:
+        """Change the trail, which the stored session still shares."""
+        self.progress.trail = self.progress.trail.model_copy(update=changes)
+
+    def _erase(self, keys: Collection[str]) -> None:
+        progress, trail = self.progress, self.progress.trail
+        for key in keys:
+            progress.fields.pop(key, None)
+        progress.skipped = [key for key in progress.skipped if key not in keys]
+        progress.results = _without(progress.results, keys)
+        self.note(passed=_without(trail.passed, keys), labels=_without(trail.labels, keys))
 
     def fill_from_known(self) -> bool:
         """Take a returning customer's registration data, for them to confirm at the summary."""
@@ -61,17 +107,22 @@ class Form:
         taken = [field for field in usable if not self.is_settled(field)]
         for field in taken:
             self.answer(field, known[field.id])
-        if taken and not self.first_open([field for field in collect if field.required]):
+        shared = [field for field in self.fields if field not in self.questions]
+        if taken and not self.first_open([field for field in shared if field.required]):
             # They went through this form before, so what is missing was passed over then.
-            self.progress.skipped += [field.id for field in collect if not self.is_settled(field)]
+            self.progress.skipped += [field.id for field in shared if not self.is_settled(field)]
         return bool(taken)
 
     def summary(self) -> str:
         say, answers = self.playbook.say, self.progress.fields
-        topic = topic_of(self.playbook, self.progress.topic)
+        topic = self.playbook.topic(self.progress.topic)
         rows = [(say("summary_topic"), topic.title)] if topic else []
         for field in self.fields:
             given = field.id in answers
             shown = display(field, answers[field.id], self.playbook) if given else say("summary_skipped")
             rows.append((field.label, shown))
         return "\n".join([say("summary"), *(f"• {label}: {shown}" for label, shown in rows)])
+
+
+def _without(entries: Mapping[str, T], keys: Collection[str]) -> dict[str, T]:
+    return {key: value for key, value in entries.items() if key not in keys}

@@ -1,10 +1,12 @@
 """The step that asks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, time, timedelta
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import JsonValue, WithJsonSchema, model_validator
+from pydantic import JsonValue, StringConstraints, TypeAdapter, WithJsonSchema, model_validator
+from pydantic_core import SchemaError
 
 from domain.fields.choice import Choice
 from domain.playbook.step import ExpressionText, Step
@@ -19,10 +21,33 @@ FieldType = Literal[
 
 
 def _compiles(pattern: str) -> None:
+    """In the engine that matches it, which takes linear time whatever a customer writes."""
     try:
-        re.compile(pattern)
-    except (re.error, OverflowError) as error:
-        raise ValueError(f"'{pattern}' is not a regular expression: {error}") from None
+        TypeAdapter(Annotated[str, StringConstraints(pattern=pattern)])
+    except SchemaError as error:
+        cause = str(error).rpartition("error: ")[2].strip()
+        raise ValueError(f"'{pattern}' is not a regular expression that Prosa takes: {cause}") from None
+
+
+def _date(text: str, today: date) -> str:
+    if found := re.fullmatch(r"today *(?:([+-]) *(\d{1,5}))?", text.lower()):
+        return (today + timedelta(days=int(found[1] + found[2]) if found[1] else 0)).isoformat()
+    return date.fromisoformat(text).isoformat()
+
+
+def _number(text: str, _: date) -> float:
+    if not re.fullmatch(r"-?\d{1,15}(\.\d+)?", text):
+        raise ValueError
+    return float(text)
+
+
+# For each type that has an order: how its limits are read, and an example.
+_LIMITS: dict[str, tuple[Callable[[str, date], float | str], str]] = {
+    "integer": (_number, "a number, such as 12"),
+    "number": (_number, "a number, such as 2.5"),
+    "date": (_date, "a date, such as 2030-01-31, today or today+30"),
+    "time": (lambda text, _: f"{time.fromisoformat(text.zfill(5)):%H:%M}", "a time, such as 08:00"),
+}
 
 
 Limit = Annotated[Text, WithJsonSchema({"type": ["string", "number"]})]
@@ -46,7 +71,7 @@ class Field(Step):
     required: bool = True
     """With `false`, the customer may skip it."""
     min: Limit | None = None
-    """The least number, or the earliest date or time. A date may be `today`."""
+    """The least number, or the earliest date or time. A date may be `today` or `today+30`."""
     max: Limit | None = None
     """The greatest number, or the latest date or time."""
     pattern: Annotated[Text, checked_by(_compiles)] | None = None
@@ -55,6 +80,11 @@ class Field(Step):
     @property
     def choices(self) -> tuple[Choice, ...]:
         return tuple(Choice(option, option) for option in self.options)
+
+    def bounds(self, today: date) -> tuple[float | str | None, float | str | None]:
+        """`min` and `max`, in the form in which answers are stored."""
+        low, high = (limit and _LIMITS[self.type][0](limit, today) for limit in (self.min, self.max))
+        return low, high
 
     def offering(self, choices: Sequence[Choice]) -> "Field":
         """This question, with the options that `options_from` gave."""
@@ -84,6 +114,26 @@ class Field(Step):
         if self.type != "choice" and (self.options or self.options_from):
             raise problem("options need `type: choice`", "options" if self.options else "options_from")
         once("option", "options", (option.casefold() for option in self.options))
+        return self
+
+    @model_validator(mode="after")
+    def _limits_fit_the_type(self) -> Self:
+        any_day = date(2000, 1, 1)
+        limits = {key: limit for key, limit in (("min", self.min), ("max", self.max)) if limit}
+        for key, limit in limits.items():
+            if self.type not in _LIMITS:
+                raise problem(f"`{key}` needs one of the types {', '.join(_LIMITS)}", key)
+            read, example = _LIMITS[self.type]
+            try:
+                read(limit, any_day)
+            except ValueError:
+                raise problem(f"'{limit}' is not {example}", key) from None
+        bounds: tuple[Any, Any] = self.bounds(any_day)
+        are_alike = len({"today" in limit.lower() for limit in limits.values()}) == 1
+        if len(limits) == 2 and are_alike and bounds[0] > bounds[1]:
+            raise problem("`max` is less than `min`, so no answer would do", "max")
+        if self.pattern and self.type in ("boolean", "choice", "file"):
+            raise problem(f"a {self.type} takes no `pattern`", "pattern")
         return self
 
 

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import pydantic
 from pydantic import BeforeValidator, field_validator, model_validator
 
+from domain.crm.receiver import Receiver
 from domain.outreach.settings import DEFAULT_QUIET_HOURS, Nudges, QuietHours, Survey
 from domain.phrases import PHRASES, fill, placeholders
 from domain.playbook import hours as business_hours
@@ -90,6 +91,8 @@ class Playbook(Authored):
     """The databases that steps may query, by name."""
     calls_per_hour: int = pydantic.Field(default=10, gt=0)
     """How many different calls one contact may cause in an hour, for each step."""
+    events: Receiver | None = None
+    """Where this playbook's events go, instead of PROSA_EVENTS_URL. `${NAME}` reads the environment."""
     handoff: Annotated[Handoff | None, BeforeValidator(_switch, json_schema_input_type=Handoff | bool)] = (
         Handoff()
     )

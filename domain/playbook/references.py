@@ -9,7 +9,7 @@ from domain.playbook.step import Step
 from domain.playbook.topic import Topic
 from domain.playbook.validation import Place, unknown
 from domain.steps.expressions import StepError, expression
-from domain.steps.placeholders import Name
+from domain.steps.placeholders import Name, lone_name
 
 if TYPE_CHECKING:
     from domain.playbook.model import Playbook
@@ -123,6 +123,9 @@ class _TopicCheck:
                 yield (*place, "file"), "a file's address must be on one of `systems`, and there is none"
             elif step.file.startswith("/") and len(playbook.systems) > 1:
                 yield (*place, "file"), "say which `system` this path is on"
+        name = lone_name(step.file or "") if isinstance(step, SayStep) else None
+        if name and (name[0] in GIVEN or isinstance(self.own.get(name[0]), Field)):
+            yield (*place, "file"), "a customer must not choose an address: write a path, as /notas/{id}"
         if isinstance(step, QueryStep):
             yield from _among(playbook.databases, "database", step.database, (*place, "database"))
         if isinstance(step, CancelReminderStep):
