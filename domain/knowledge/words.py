@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 
 class SearchWords(NamedTuple):
-    stemmer: str
+    # The name of its list in bm25s.
+    stop_words: str
     # What people wrap a question in, beyond the library's stop words.
     chatter: str
     greeting: str

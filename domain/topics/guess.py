@@ -1,12 +1,18 @@
-"""What a classifier makes of a message. It is fitted in an adapter, and the dialogue gets only its guesses."""
+"""What a classifier makes of a message. It is fitted in an adapter, and the dialogue gets its guesses."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
 from typing import Literal
 
 # Stands among topic ids for any of the playbook's `out_of_scope` subjects. No topic can have this id.
 OUT_OF_SCOPE = "(out of scope)"
 MOST_OFFERED = 3
+# The confidence to act at, and the scores under which a topic is not worth offering, first or at all.
+SURE = 0.76
+WORTH_OFFERING, WORTH_RANKING = 0.035, 0.005
+# With no telling word of the topic's, a message must be at least this like one of its examples.
+NEARLY_AN_EXAMPLE = 0.7
 
 
 @dataclass(frozen=True)
@@ -34,3 +40,64 @@ class TopicGuess:
 
 
 Classifier = Callable[[str], TopicGuess]
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What tells, beside the scores, whether the best topic is right."""
+
+    topics: int
+    words: int
+    # The message's telling words that the topic's examples have, and those that they lack.
+    explained: float
+    unexplained: float
+    # The first again, with each word shared out among the topics that have it.
+    distinctive: float
+    # From 0 to 1: how like the message the nearest example is.
+    nearest: float
+    # The topics that have this very message as their title or an example.
+    written_for: Set[str]
+
+
+def guess_from(scores: Mapping[str, float], signs: Signs) -> TopicGuess:
+    """`scores` come best first. An example scores near 1 for its own topic, and near 0 for the others."""
+    ranked = [id for id, score in scores.items() if score > WORTH_RANKING]
+    if signs.written_for:
+        ranked = sorted(
+            {*ranked, *signs.written_for},
+            key=lambda id: (id not in signs.written_for, -scores.get(id, 0), id),
+        )
+        share = 1 / len(signs.written_for)
+        return TopicGuess("act" if share == 1 else "offer", tuple(ranked), share)
+    if not ranked:
+        return TopicGuess()
+    first, second, *_ = [*(scores[id] for id in ranked), 0]
+    confidence = _confidence(first, second, signs)
+    if confidence >= SURE and _has_grounds(ranked[0], signs):
+        return TopicGuess("act", tuple(ranked), confidence)
+    has_offer = any(scores[id] >= WORTH_OFFERING for id in ranked if id != OUT_OF_SCOPE)
+    return TopicGuess("offer" if has_offer else "none", tuple(ranked), confidence)
+
+
+def _has_grounds(topic: str, signs: Signs) -> bool:
+    if topic == OUT_OF_SCOPE:
+        # Turning someone away is costlier than a wrong topic, so the subject must be half the message.
+        return signs.explained >= max(0.5, signs.unexplained)
+    return signs.explained > 0 or signs.nearest >= NEARLY_AN_EXAMPLE
+
+
+def _confidence(first: float, second: float, signs: Signs) -> float:
+    """A logistic regression, fitted once on public messages, with playbooks of 2 to 77 topics."""
+    first += 0.03
+    odds = (
+        2.6
+        + 1.83 * math.log(first)
+        - 2.47 * second / first
+        # A long message is less like any one example, whether or not its topic is right.
+        + 0.60 * math.log(1 + signs.words)
+        - 0.71 * math.log(1 + signs.unexplained)
+        + 1.45 * math.log(1 + signs.distinctive)
+        # Set higher than the fit would have it: who writes to a small business mostly wants what it offers.
+        + 4.5 / max(signs.topics, 5)
+    )
+    return 1 / (1 + math.exp(-odds))

@@ -46,7 +46,7 @@ class Index:
         count = len(self._passages)
         covered, bm25 = np.zeros(count), np.zeros(count)
         asked = ceiling = 0.0
-        for term, trust in dict(map(self._look_up, self._terms.words(question)[:_MAX_WORDS])).items():
+        for term, trust in dict(map(self._look_up, self._terms.content(question)[:_MAX_WORDS])).items():
             frequency = self._frequency[term]
             # A word that no passage has, or only one, weighs 1; a word that all have, about 0.4.
             weight = 1 - 0.6 * math.log(frequency, count + 1) if frequency else 1
@@ -69,10 +69,10 @@ class Index:
 
     def _read(self, passage: Passage) -> list[str]:
         """A passage's terms. Those of its own heading come a second time, marked with `#`."""
-        words = self._terms.words(" ".join([*passage.headings, passage.text]))
+        words = self._terms.content(" ".join([*passage.headings, passage.text]))
         for word in words:
             self._words[word[0]].add(word)
-        heading = self._terms.words("".join(passage.headings[-1:]))
+        heading = self._terms.content("".join(passage.headings[-1:]))
         return [*map(self._terms.stem, words), *(f"#{self._terms.stem(word)}" for word in heading)]
 
     def _look_up(self, word: str) -> tuple[str, float]:

@@ -3,7 +3,7 @@
 from domain.knowledge.words import SearchWords
 
 SEARCH = SearchWords(
-    stemmer="english",
+    stop_words="STOPWORDS_EN_PLUS",
     chatter="""
         hi hello hey please pls thanks would could like want need know tell explain question wondering get
         got u ur anyone much many work works way offer possible guys

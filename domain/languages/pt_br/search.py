@@ -3,7 +3,7 @@
 from domain.knowledge.words import SearchWords
 
 SEARCH = SearchWords(
-    stemmer="portuguese",
+    stop_words="STOPWORDS_PORTUGUESE",
     chatter="""
         oi ola opa bom boa tarde noite favor pf pfv obrigado obrigada vc vcs ce q pq pra pro tb tbm ta to
         gostaria queria quero saber preciso precisa duvida pergunta dizer diz diga fala falar explica

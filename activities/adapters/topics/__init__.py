@@ -1,0 +1,1 @@
+"""The topic classifier, which is fitted to a playbook's titles and examples."""
