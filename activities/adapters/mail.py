@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import re
 import ssl
 from dataclasses import dataclass
 from email.message import EmailMessage
@@ -14,6 +15,10 @@ import aiosmtplib
 from domain.errors import Invalid, ProsaError, Unavailable
 
 TIMEOUT_SECONDS = 15
+# Control characters, and the marks that turn the direction of text round.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# The server asks for a login, or refuses one.
+_LOGIN_CODES = (530, 534, 535, 538)
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 
@@ -63,7 +68,7 @@ class Mailer:
         except (KeyError, ValueError):
             port = None
         if not (port and url.hostname and url.scheme in _PORTS):
-            raise Invalid(
+            raise Unavailable(
                 "bad_smtp_url",
                 "PROSA_SMTP_URL must be smtp://, smtp+starttls:// or smtps://, then USER:PASSWORD@HOST:PORT, "
                 "with any / ? or # in the password percent-encoded.",
@@ -96,8 +101,7 @@ class Mailer:
         message = EmailMessage()
         message["From"] = self._sender
         message["To"] = ", ".join(mail.to)
-        # The header parser would decode an encoded word in the text, line breaks and all.
-        message["Subject"] = " ".join(mail.subject.replace("=?", "= ?").split())
+        message["Subject"] = _one_line(mail.subject)
         message["Date"] = formatdate(usegmt=True)
         message["Message-ID"] = make_msgid(domain=self._domain)
         message["Auto-Submitted"] = "auto-generated"
@@ -105,6 +109,11 @@ class Mailer:
         if mail.html:
             message.add_alternative(mail.html, subtype="html", cte="quoted-printable")
         return message
+
+
+def _one_line(text: str) -> str:
+    # The header parser would decode an encoded word in the text, line breaks and all.
+    return " ".join(_UNPRINTABLE.sub(" ", text).replace("=?", "= ?").split())
 
 
 def _is_loopback(host: str) -> bool:
@@ -115,10 +124,14 @@ def _is_loopback(host: str) -> bool:
 
 
 def _explain(error: Exception) -> ProsaError:
+    """Only a refusal of this one mail is final. What an admin can mend in the account is an outage."""
     if isinstance(error, aiosmtplib.SMTPRecipientsRefused):
         error = min(error.recipients, key=lambda refusal: refusal.code)
     if isinstance(error, aiosmtplib.SMTPResponseException):
-        kind = Invalid if error.code >= 500 else Unavailable
+        of_this_mail = isinstance(error, aiosmtplib.SMTPRecipientRefused | aiosmtplib.SMTPDataError)
+        kind = (
+            Invalid if of_this_mail and error.code >= 500 and error.code not in _LOGIN_CODES else Unavailable
+        )
         what = {
             aiosmtplib.SMTPAuthenticationError: "the login",
             aiosmtplib.SMTPSenderRefused: "the sender (PROSA_MAIL_FROM)",
@@ -128,7 +141,7 @@ def _explain(error: Exception) -> ProsaError:
     if isinstance(error, ssl.SSLCertVerificationError) or isinstance(
         error.__cause__, ssl.SSLCertVerificationError
     ):
-        return Invalid("smtp_certificate", f"The mail server's certificate is not trusted: {error}")
+        return Unavailable("smtp_certificate", f"The mail server's certificate is not trusted: {error}")
     if isinstance(error, OSError):
         return Unavailable("smtp_unavailable", f"The mail server cannot be reached: {error}")
-    return Invalid("smtp_unsupported", f"The mail server lacks something that is needed: {error}")
+    return Unavailable("smtp_unsupported", f"The mail server lacks something that is needed: {error}")

@@ -1,53 +1,21 @@
 import email
 import email.policy
 import ssl
-from contextlib import contextmanager
 
 import pytest
 import trustme
-from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
 
 from activities.adapters import mail
 from activities.adapters.mail import Mail, Mailer
 from domain.errors import Invalid, Unavailable
 from starters.dev.process import free_port
+from tests.operations.mail.smtp_server import server
 
 SENDER = "Rede Forte <prosa@example.com>"
 HELLO = Mail(["ana@example.com"], "Olá", "Tudo bem?")
 LOGIN = "ana%40example.com:p%2Fss"
 
 pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
-
-
-class Inbox:
-    def __init__(self, answer):
-        self.answer, self.mails, self.logins = answer, [], []
-
-    def authenticate(self, server, session, envelope, mechanism, login):
-        self.logins.append(login)
-        return AuthResult(success=tuple(login) == (b"ana@example.com", b"p/ss"), handled=False)
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        envelope.rcpt_tos.append(address)
-        return f"{self.answer} <{address}>"
-
-    async def handle_DATA(self, server, session, envelope):
-        self.mails.append(envelope)
-        return "250 OK"
-
-
-@contextmanager
-def server(answer="250 OK", **options):
-    inbox, port = Inbox(answer), free_port()
-    controller = Controller(
-        inbox, "127.0.0.1", port, server_hostname="localhost", authenticator=inbox.authenticate, **options
-    )
-    controller.start()
-    try:
-        yield inbox, f"127.0.0.1:{port}"
-    finally:
-        controller.stop()
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +53,7 @@ async def test_it_logs_in_over_tls(certificate, scheme, option):
     options = {option: certificate(), "auth_require_tls": scheme != "smtps", "auth_required": True}
     with server(**options) as (inbox, address):
         await Mailer(f"{scheme}://{LOGIN}@{address}", SENDER).send(HELLO)
-        with pytest.raises(Invalid, match="refused the login"):
+        with pytest.raises(Unavailable, match="refused the login"):
             await Mailer(f"{scheme}://ana:wrong@{address}", SENDER).send(HELLO)
     assert len(inbox.mails) == 1
 
@@ -93,7 +61,7 @@ async def test_it_logs_in_over_tls(certificate, scheme, option):
 @pytest.mark.parametrize(("scheme", "option"), [("smtp", "tls_context"), ("smtps", "ssl_context")])
 async def test_a_certificate_of_another_host_or_authority_is_refused(certificate, scheme, option):
     for wrong in (certificate(host="example.com"), certificate(by=trustme.CA())):
-        with server(**{option: wrong}) as (inbox, address), pytest.raises(Invalid, match="certificate"):
+        with server(**{option: wrong}) as (inbox, address), pytest.raises(Unavailable, match="certificate"):
             await Mailer(f"{scheme}://{LOGIN}@{address}", SENDER).send(HELLO)
         assert not inbox.logins
 
@@ -102,7 +70,7 @@ async def test_a_password_goes_in_the_clear_to_loopback_only(monkeypatch):
     with server(auth_require_tls=False) as (inbox, address):
         await Mailer(f"smtp://{LOGIN}@{address}", SENDER).send(HELLO)
         monkeypatch.setattr(mail, "_is_loopback", lambda host: False)
-        with pytest.raises(Invalid, match="STARTTLS"):
+        with pytest.raises(Unavailable, match="STARTTLS"):
             await Mailer(f"smtp://{LOGIN}@{address}", SENDER).send(HELLO)
     assert len(inbox.logins) == 1
 
@@ -121,7 +89,19 @@ async def test_text_cannot_add_a_header_or_a_recipient(subject):
     assert "Bcc" not in email.message_from_bytes(envelope.content, policy=email.policy.default)
 
 
-@pytest.mark.parametrize(("answer", "error"), [("450 Try later", Unavailable), ("550 No such user", Invalid)])
+async def test_no_control_character_reaches_the_subject():
+    with server() as (inbox, address):
+        await Mailer(f"smtp://{address}", SENDER).send(
+            Mail(["ana@example.com"], "Jo\x00ão\x1b[31m\x7f\x9b \u202eSilva", ".")
+        )
+    sent = email.message_from_bytes(inbox.mails[0].content, policy=email.policy.default)
+    assert sent["Subject"] == "Jo ão [31m Silva"
+
+
+@pytest.mark.parametrize(
+    ("answer", "error"),
+    [("450 Try later", Unavailable), ("530 Log in first", Unavailable), ("550 No such user", Invalid)],
+)
 async def test_a_refusal_says_whether_to_retry_and_names_nobody(answer, error):
     with server(answer) as (_, address), pytest.raises(error, match=answer[:3]) as refusal:
         await Mailer(f"smtp://{address}", SENDER).send(HELLO)
@@ -135,5 +115,5 @@ async def test_a_server_that_is_down_is_an_outage():
 
 @pytest.mark.parametrize("url", ["", "localhost:25", "http://localhost", "smtp://ana:p/ss@localhost"])
 async def test_a_missing_or_malformed_url_names_the_setting(url):
-    with pytest.raises(Invalid, match="PROSA_SMTP_URL"):
+    with pytest.raises(Unavailable if url else Invalid, match="PROSA_SMTP_URL"):
         await Mailer(url, SENDER).send(HELLO)
