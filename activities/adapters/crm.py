@@ -1,21 +1,21 @@
 """The receiver of events: one POST each, signed per Standard Webhooks."""
 
 import asyncio
-import base64
 from datetime import UTC, datetime
 from functools import cached_property
 
 import httpx
+from pydantic import ValidationError
 from standardwebhooks import Webhook
 
 from activities.config import Config
 from domain.crm.events import REFUSALS, Envelope
+from domain.crm.receiver import Receiver
 from domain.errors import Invalid
 
 # A slow CRM may hold only so many of a worker's activity slots, which replies need too.
 MOST_AT_ONCE = 64
 ANSWER_BYTES = 64 * 1024
-SECRET_BYTES = 16
 
 
 class Missed(Exception):
@@ -26,37 +26,46 @@ class Missed(Exception):
         self.refused = refused
 
 
+def default_receiver(config: Config) -> Receiver | None:
+    """For the playbooks that name none."""
+    try:
+        return Receiver(url=config.events_url, secret=config.events_secret) if config.events_url else None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        raise Invalid(f"bad_events_{name}", f"PROSA_EVENTS_{name.upper()} {fault['ctx']['error']}") from None
+
+
 class Crm:
     def __init__(self, config: Config) -> None:
-        self._url, self._timeout = config.events_url, config.events_timeout_seconds
-        self._signer = Webhook(_checked_key(config)) if config.events_url else None
+        self._default, self._timeout = default_receiver(config), config.events_timeout_seconds
         self.slots = asyncio.Semaphore(MOST_AT_ONCE)
 
     @cached_property
     def _http(self) -> httpx.AsyncClient:
         return httpx.AsyncClient(timeout=None, headers={"User-Agent": "Prosa"})
 
-    async def post(self, event: Envelope) -> bytes:
+    async def post(self, event: Envelope, receiver: Receiver | None) -> bytes:
         """The start of the CRM's answer. Raises `Missed` unless it is a 2xx."""
-        if not self._signer:
-            raise Missed("PROSA_EVENTS_URL is not set")
+        if not (receiver := receiver or self._default):
+            raise Missed("Neither the playbook's `events` nor PROSA_EVENTS_URL is set")
         body, now = event.model_dump_json(), datetime.now(UTC)
         headers = {
             "Content-Type": "application/json",
             "webhook-id": event.id,
             "webhook-timestamp": str(int(now.timestamp())),
-            "webhook-signature": self._signer.sign(event.id, now, body),
+            "webhook-signature": Webhook(receiver.key).sign(event.id, now, body),
         }
         try:
             # One deadline for the whole exchange: httpx's own start again with every byte.
             async with (
                 asyncio.timeout(self._timeout),
-                self._http.stream("POST", self._url, content=body, headers=headers) as response,
+                self._http.stream("POST", receiver.url, content=body, headers=headers) as response,
             ):
                 return await _answer(response)
         except TimeoutError:
             raise Missed(f"The CRM did not answer within {self._timeout:g} s") from None
-        except httpx.ConnectError:
+        except (httpx.ConnectError, httpx.InvalidURL):
             raise Missed("The CRM could not be reached") from None
         except httpx.HTTPError:
             raise Missed("The CRM's answer was lost") from None
@@ -71,24 +80,3 @@ async def _answer(response: httpx.Response) -> bytes:
         if len(answer := answer + chunk) > ANSWER_BYTES:
             break
     return answer
-
-
-def _checked_key(config: Config) -> bytes:
-    try:
-        url = httpx.URL(config.events_url)
-    except httpx.InvalidURL:
-        url = httpx.URL()
-    if url.scheme not in ("http", "https") or not url.host:
-        raise Invalid("bad_events_url", "PROSA_EVENTS_URL must be an http:// or https:// address.")
-    encoded = config.events_secret.removeprefix("whsec_").rstrip("=")
-    try:
-        key = base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
-    except ValueError:
-        key = b""
-    if len(key) < SECRET_BYTES:
-        raise Invalid(
-            "bad_events_secret",
-            f"PROSA_EVENTS_URL needs PROSA_EVENTS_SECRET: `whsec_` and at least {SECRET_BYTES} bytes in "
-            'base64. Make one with: echo "whsec_$(openssl rand -base64 32)"',
-        )
-    return key

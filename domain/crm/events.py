@@ -11,6 +11,7 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from domain.conversation.change import Change, Revision
 from domain.conversation.jobs import Event, Publish
 from domain.messages import Author, Channel, Message, Sender
+from domain.records import Record
 from domain.reports.counts import confirms_a_lead
 from domain.session import ConversationId, Session
 from domain.states import TERMINAL_STATES, SessionState
@@ -26,9 +27,14 @@ _SHOWN = {
     "id",
     "state",
     "owner",
+    "team",
+    "labels",
+    "rating",
+    "referral",
     "handoff_reason",
     "close_reason",
     "previous_session_id",
+    "next_session_id",
     "crm_ids",
     "created_at",
     "closed_at",
@@ -44,9 +50,10 @@ def publications(change: Change) -> Iterator[Publish]:
     """The jobs that carry a change's events. It numbers them, on the sessions that the change stores."""
     for revision in change.revisions:
         session, events = revision.session, []
-        for type, data in (*_outbound(change, session.id, session.sender), *_moves(revision)):
+        said = _outbound(change, session.id, session.sender)
+        for type, data in (*said, *_updates(revision), *_moves(revision)):
             session.event_count += 1
-            id = _event_id(session.id, session.event_count)
+            id = _event_id(session.id, session.event_count, change.at.isoformat())
             events.append(Event(id=id, type=type, sequence=session.event_count, data=data))
         if events:
             yield Publish(at=change.at, session=_snapshot(session), events=events)
@@ -76,6 +83,15 @@ def _moves(revision: Revision) -> Iterator[_Fact]:
         yield "session.transferred", {"from": revision.owner_before, "to": session.owner}
 
 
+def _updates(revision: Revision) -> Iterator[_Fact]:
+    session = revision.session
+    for field, before in revision.corrected.items():
+        facts = {"field": field, "from": before, "to": session.progress.fields.get(field)}
+        yield "session.field_corrected", facts | {"operator": revision.audit and revision.audit.operator}
+    if session.rating != revision.rating_before:
+        yield "session.rated", {"rating": session.rating}
+
+
 def _outbound(change: Change, thread: str, to: Sender) -> Iterator[_Fact]:
     """Only what nothing else carries: a gateway that forwards these must never repeat a message."""
     if to.channel is Channel.API and not change.seen:
@@ -101,7 +117,7 @@ def _snapshot(session: Session) -> dict[str, Any]:
 
 
 def _event_id(*parts: object) -> str:
-    """From the event's place alone, so that a commit that runs again gives the same."""
+    """A session's are made from their time too, since a restored store counts its events again."""
     return f"evt_{hashlib.sha256(repr(parts).encode()).hexdigest()[:32]}"
 
 
@@ -117,7 +133,7 @@ class Envelope(BaseModel, frozen=True):
     data: dict[str, Any]
 
 
-class QueuedEvent(BaseModel):
+class QueuedEvent(Record):
     """An event that the CRM has yet to take."""
 
     conversation: ConversationId
@@ -129,11 +145,21 @@ class QueuedEvent(BaseModel):
     attempts: int = 0
     attempted_at: AwareDatetime | None = None
     error: str | None = None
+    # The CRM refused this very event, so only an admin sends it again.
+    refused: bool = False
 
-    def missed(self, error: str, at: datetime, patience: timedelta) -> "QueuedEvent":
-        status = "retrying" if at < self.queued_at + patience else "failed"
+    @property
+    def customer(self) -> str | None:
+        """Who it is about, for a list."""
+        contact = (self.event.data["session"] or {}).get("contact") or self.event.data["to"]
+        names = [contact.get("name"), contact["phone"] or contact["email"] or contact.get("channel_id")]
+        return " · ".join(filter(None, names)) or None
+
+    def missed(self, error: str, at: datetime, patience: timedelta, refused: bool = False) -> "QueuedEvent":
+        is_over = refused or self.status == "failed" or at >= self.queued_at + patience
+        status = "failed" if is_over else "retrying"
         facts = {"status": status, "attempts": self.attempts + 1, "attempted_at": at, "error": error}
-        return self.model_copy(update=facts)
+        return self.model_copy(update=facts | {"refused": refused})
 
     def queued_again(self, at: datetime) -> "QueuedEvent":
         return self.model_copy(update={"status": "retrying", "queued_at": at})

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import httpx
 
-from activities.adapters.crm import Crm
+from activities.adapters.crm import default_receiver
 from activities.adapters.llm.transcription import Transcriber
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.whatsapp.http import HttpReply, ProviderFailed, exchange
@@ -100,15 +100,18 @@ async def transcription(settings: Settings) -> str:
 
 
 async def events(settings: Settings) -> str:
-    _require(settings, "events_url", "events_secret")
-    Crm(settings)
-    try:
-        async with httpx.AsyncClient(timeout=SECONDS) as http:
-            await http.head(settings.events_url)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        fault = f"Nothing answers ({type(error).__name__}). Start the receiver, or correct PROSA_EVENTS_URL."
-        raise Unavailable("events_unreachable", fault) from None
-    return "The receiver can be reached. No event was sent."
+    if settings.events_url or settings.events_secret:
+        _require(settings, "events_url", "events_secret")
+    receivers = {f"`events` in {it.id}": it.events for it in Playbooks(settings.playbooks).all()}
+    for name, receiver in ({"PROSA_EVENTS_URL": default_receiver(settings)} | receivers).items():
+        try:
+            if receiver:
+                async with httpx.AsyncClient(timeout=SECONDS) as http:
+                    await http.head(receiver.url)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            fault = f"Nothing answers ({type(error).__name__}). Start the receiver, or correct {name}."
+            raise Unavailable("events_unreachable", fault) from None
+    return "Each receiver can be reached. No event was sent."
 
 
 def _require(settings: Settings, *fields: str) -> None:

@@ -21,6 +21,7 @@ class UndeliveredView(BaseModel):
     id_context: str
     session_id: str | None
     sequence: int | None
+    customer: str | None = Field(description="Their name and address, as far as the event tells")
     at: datetime
     status: Literal["retrying", "failed"] = Field(description="A `failed` one waits to be sent again")
     attempts: int
@@ -29,7 +30,8 @@ class UndeliveredView(BaseModel):
 
     @classmethod
     def of(cls, queued: QueuedEvent) -> Self:
-        return cls.model_validate(vars(queued) | vars(queued.event) | {"at": queued.event.timestamp})
+        derived = {"at": queued.event.timestamp, "customer": queued.customer}
+        return cls.model_validate(vars(queued) | vars(queued.event) | derived)
 
 
 class Resent(BaseModel):
@@ -53,7 +55,7 @@ async def resend_all(_: Admin, crm_events: Uses[CrmEvents]) -> Resent:
 
 @router.post("/{id}/resend", status_code=202, response_class=Response)
 async def resend(id: str, _: Admin, crm_events: Uses[CrmEvents]) -> None:
-    """Send it again now, with the same id and body. It stays listed until the CRM takes it."""
+    """Send it again with the same id and body, after the earlier ones of its conversation that are listed."""
     await crm_events.resend(id)
 
 

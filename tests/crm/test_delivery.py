@@ -3,8 +3,10 @@ import asyncio
 import boto3
 import pytest
 
+from tests.crm.conftest import PLAYBOOKS
 from tests.harness.stack import new_phone
 from tests.harness.waiting import eventually
+from tests.standins.crm import Crm
 
 A_PERSON = "quero falar com um atendente"
 
@@ -16,6 +18,10 @@ async def listed(stack, session_id):
 
 async def none_listed(stack, session_id):
     return not await listed(stack, session_id)
+
+
+async def has_listed(stack, session_id, count):
+    return len(await listed(stack, session_id)) == count
 
 
 def sequences(events):
@@ -87,12 +93,42 @@ async def test_refused_events_are_set_aside_and_can_be_sent_again_or_given_up(st
     assert (await stack.bruno.post(f"/api/admin/events/{first['id']}/resend")).status_code == 403
     assert (await stack.api.delete(f"/api/admin/events/{second['id']}")).status_code == 204
     assert (await stack.ana.post(f"/api/admin/events/{fourth['id']}/resend")).status_code == 202
-    await eventually(lambda: sequences(crm.of(id)) == [3, 5, 4])
-    assert (await stack.api.post("/api/admin/events/resend")).json()["count"] >= 1
     await eventually(lambda: none_listed(stack, id))
-    assert sequences(crm.of(id)) == [3, 5, 4, 1]
+    assert sequences(crm.of(id)) == [3, 5, 1, 4]
+    assert first["customer"] == phone
     gone = await stack.api.post(f"/api/admin/events/{first['id']}/resend")
     assert (gone.status_code, gone.json()["code"]) == (404, "unknown_event")
+
+
+async def test_sending_all_again_puts_those_set_aside_before_those_that_wait(stack, crm):
+    phone = new_phone()
+    crm.manners[phone].status = 422
+    id = (await stack.say("loja", A_PERSON, phone=phone))["session_id"]
+    await stack.ana.post(f"/api/sessions/{id}/takeover")
+    await eventually(lambda: has_listed(stack, id, 5))
+    crm.manners[phone].status = 503
+    await stack.ana.post(f"/api/sessions/{id}/close")
+    await eventually(lambda: has_listed(stack, id, 6))
+    assert (await stack.api.post("/api/admin/events/resend")).json()["count"] >= 6
+    crm.manners[phone].status = 200
+    assert sequences(await crm.wait_for(id, "session.closed")) == list(range(1, 8))
+
+
+async def test_a_playbook_has_its_own_crm_and_events_that_outlasted_an_outage_go_first(start_stack):
+    own = """{id: clinica, access: public, events: {url: "${CLINICA_URL}", secret: "${CLINICA_SECRET}"}}"""
+    async with Crm() as crm:
+        env = dict(zip(("CLINICA_URL", "CLINICA_SECRET"), crm.env.values(), strict=True))
+        env |= {"PROSA_EVENTS_RETRY_SECONDS": 0.001}
+        async with start_stack(playbooks=PLAYBOOKS | {"clinica.yaml": own}, env=env) as stack:
+            await stack.say("loja", A_PERSON, phone=new_phone())
+            crm.manners[phone := new_phone()].status = 503
+            id = (await stack.say("clinica", A_PERSON, phone=phone))["session_id"]
+            await eventually(lambda: has_listed(stack, id, 3))
+            crm.manners[phone].status = 200
+            await stack.ana.post(f"/api/sessions/{id}/takeover")
+            assert sequences(await crm.wait_for(id, "session.takeover")) == [1, 2, 3, 4, 5]
+    assert {event["id_context"] for event in crm.requests} == {"clinica"}
+    assert crm.violations == []
 
 
 async def test_a_long_outage_is_carried_from_one_short_run_to_the_next(stack, crm):

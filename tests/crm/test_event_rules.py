@@ -8,7 +8,7 @@ from domain.conversation.change import Change
 from domain.crm.events import LONGEST_WAIT, answered_ids, publications, queued_events
 from domain.errors import Invalid
 from domain.messages import Author, Channel, Sender
-from domain.session import ConversationId
+from domain.session import ConversationId, Session
 
 NOW = datetime(2027, 1, 4, tzinfo=UTC)
 CONVERSATION = ConversationId(context="loja", contact="c")
@@ -23,10 +23,42 @@ def opening(at=NOW, channel=Channel.API):
     return job
 
 
-def test_a_commit_that_runs_again_later_gives_the_same_ids():
-    first, again = ([event.id for event in opening(at).events] for at in (NOW, NOW + timedelta(seconds=10)))
-    assert first == again
-    assert len(set(first)) == 2
+def test_a_store_that_was_restored_and_counts_again_reuses_no_id():
+    first, again = (opening(at).events for at in (NOW, NOW + timedelta(seconds=10)))
+    assert [event.sequence for event in first] == [event.sequence for event in again]
+    assert len({event.id for event in first + again}) == 4
+
+
+def stored_session(**facts):
+    sender = Sender(phone="+5511955550101", name="Maria")
+    return Session(id="s", conversation=CONVERSATION, sender=sender, created_at=NOW, updated_at=NOW, **facts)
+
+
+def test_a_rating_is_told_once_with_the_team_the_labels_and_the_ad():
+    session = stored_session(
+        state="CLOSED", team="recepcao", labels=["vip"], referral={"kind": "ad", "id": "120"}
+    )
+    change = Change(conversation=CONVERSATION, at=NOW)
+    (rated := change.revise(session)).rating = 5
+    (job,) = publications(change)
+    assert [(event.type, event.data) for event in job.events] == [("session.rated", {"rating": 5})]
+    assert job.session.items() >= {"rating": 5, "team": "recepcao", "labels": ["vip"]}.items()
+    assert job.session["referral"]["id"] == "120"
+    assert next(queued_events(CONVERSATION, job, NOW)).customer == "Maria · +5511955550101"
+
+    later = Change(conversation=CONVERSATION, at=NOW)
+    later.revise(rated)
+    assert list(publications(later)) == []
+
+
+def test_a_corrected_field_is_told_with_both_values():
+    change = Change(conversation=CONVERSATION, at=NOW)
+    change.revise(stored_session(state="HUMAN", owner="ana", progress={"fields": {"pontos": 21}}))
+    change.revisions[-1].corrected = {"pontos": 12}
+    change.audit("ana", "correct")
+    ((event,),) = (job.events for job in publications(change))
+    assert event.type == "session.field_corrected"
+    assert event.data == {"field": "pontos", "from": 12, "to": 21, "operator": "ana"}
 
 
 @pytest.mark.parametrize("channel", [Channel.META, Channel.EVOLUTION, Channel.CHAT])

@@ -17,6 +17,7 @@ from activities.adapters.table.port import (
     Table,
     Update,
     Value,
+    query_all,
 )
 from domain.conversation.jobs import Publish
 from domain.crm.events import QueuedEvent
@@ -52,18 +53,32 @@ class EventQueue:
         with suppress(ConditionFailed):
             await self._write(conversation, mark, *map(_put, events))
 
-    async def next_of(self, conversation: ConversationId, limit: int) -> list[QueuedEvent]:
+    async def next_of(self, conversation: ConversationId) -> QueuedEvent | None:
         partition, prefix = conversation_key(conversation, "EVENT#retrying#")
-        page = await self._table.query(partition, prefix=prefix, limit=limit)
-        return [QueuedEvent.model_validate_json(item["data"]) for item in page.items]
+        page = await self._table.query(partition, prefix=prefix, limit=1)
+        return next((QueuedEvent.model_validate_json(item["data"]) for item in page.items), None)
 
-    async def replace(self, old: QueuedEvent, new: QueuedEvent) -> None:
-        """Nothing is written if `old` has since been tried, moved or removed."""
-        writes: list[Operation] = [_put(new, attempts=old.attempts)]
-        if new.status != old.status:
-            writes = [Delete(_key(old), {"attempts": old.attempts}), _put(new)]
-        with suppress(ConditionFailed):
-            await self._write(old.conversation, *writes)
+    async def set_aside(self, conversation: ConversationId) -> list[QueuedEvent]:
+        """Oldest first."""
+        partition, prefix = conversation_key(conversation, "EVENT#failed#")
+        items = await query_all(self._table, partition, prefix=prefix)
+        return [QueuedEvent.model_validate_json(item["data"]) for item in items]
+
+    async def replace(self, *changes: tuple[QueuedEvent, QueuedEvent]) -> bool:
+        """Each old one by its new, all of one conversation, at once.
+
+        False, and nothing is written, if one has since been tried, moved or removed.
+        """
+        writes: list[Operation] = []
+        for old, new in changes:
+            is_moved = new.status != old.status
+            expect: dict[str, Value] = {"attempts": old.attempts}
+            writes += [Delete(_key(old), expect), _put(new)] if is_moved else [_put(new, **expect)]
+        try:
+            await self._write(changes[0][0].conversation, *writes)
+        except ConditionFailed:
+            return False
+        return True
 
     async def remove(self, queued: QueuedEvent) -> None:
         await self._table.transact([Delete(_key(queued))])

@@ -7,7 +7,9 @@ from collections.abc import Awaitable, Callable
 from rich.console import Console
 from rich.text import Text
 
+from activities.adapters.playbook.folder import Playbooks
 from domain.errors import ProsaError
+from domain.playbook.model import Playbook
 from starters.dev.data_dir import DataDir
 from starters.doctor import core, partners
 from starters.settings import DEMO_PLAYBOOKS, Settings
@@ -20,7 +22,7 @@ NAME_WIDTH = 14
 NEEDS = {
     **dict.fromkeys(("Store", "Files", "Temporal", "Redis", "Mail", "API"), "Settings"),
     **dict.fromkeys(("Workers", "Keys"), "Temporal"),
-    **dict.fromkeys(("Meta", "Evolution"), "Playbooks"),
+    **dict.fromkeys(("Meta", "Evolution", "Events"), "Playbooks"),
 }
 
 
@@ -30,6 +32,14 @@ def doctor() -> None:
         sys.exit(1)
 
 
+def _playbooks(settings: Settings) -> list[Playbook]:
+    """None if they cannot be read, which a check of their own reports."""
+    try:
+        return list(Playbooks(settings.playbooks).all())
+    except ProsaError:
+        return []
+
+
 def _checks(settings: Settings) -> dict[str, Check]:
     # `prosa dev` supplies these services itself, and its API says whether they answer.
     is_dev = not settings.store_url and DataDir().details.exists()
@@ -37,6 +47,7 @@ def _checks(settings: Settings) -> dict[str, Check]:
         settings.playbooks = DEMO_PLAYBOOKS
     has_meta = settings.meta_access_token or settings.meta_app_secret or settings.meta_verify_token
     has_evolution = settings.evolution_base_url or settings.evolution_webhook_secret
+    has_crm = settings.events_url or settings.events_secret or any(it.events for it in _playbooks(settings))
     checks: list[tuple[str, Check, object]] = [
         ("Settings", core.secrets_and_store, not is_dev),
         ("Playbooks", partners.playbooks, True),
@@ -52,7 +63,7 @@ def _checks(settings: Settings) -> dict[str, Check]:
         ("Evolution", partners.evolution, has_evolution),
         ("Model", partners.model, settings.model),
         ("Transcription", partners.transcription, settings.transcription_url),
-        ("Events", partners.events, settings.events_url or settings.events_secret),
+        ("Events", partners.events, has_crm),
     ]
     return {name: check for name, check, applies in checks if applies}
 
