@@ -61,6 +61,7 @@ Resources:
               - dynamodb:GetItem
               - dynamodb:PutItem
               - dynamodb:Query
+              - dynamodb:Scan
               - dynamodb:UpdateItem
             Resource: [{"Fn::Sub": "${Table.Arn}"}, {"Fn::Sub": "${Table.Arn}/index/*"}]
           - Fn::If:

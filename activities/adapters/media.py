@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 import shutil
-import tempfile
+import uuid
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +33,9 @@ class MediaStore:
         """Remove one file, or all of a contact's. What is already gone is no error."""
         await self._call(self._place.erase, prefix.removesuffix("/"))
 
+    async def names(self, folder: str) -> list[str]:
+        return await self._call(self._place.names, folder)
+
     async def _call(self, action: Callable[..., T], path: str, *arguments: bytes) -> T:
         if not _PATH.fullmatch(path):
             raise Invalid("bad_media_path", "That is not the path of an attachment.")
@@ -55,13 +58,21 @@ class _Folder:
     def put(self, path: str, data: bytes) -> None:
         target = self._root / path
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Renamed into place, so that no reader sees half a file.
-        with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as draft:
-            draft.write(data)
-            # The provider's link expires, so after a power cut this may be the only copy.
-            draft.flush()
-            os.fsync(draft)
-        Path(draft.name).replace(target)
+        # Renamed into place, so that no reader sees half a file. No path starts with a dot.
+        draft = target.with_name(f".{uuid.uuid4().hex}")
+        try:
+            draft.touch(mode=0o600)
+            with draft.open("wb") as out:
+                out.write(data)
+                # The provider's link expires, so after a power cut this may be the only copy.
+                out.flush()
+                os.fsync(out)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def names(self, folder: str) -> list[str]:
+        return [file.name for file in (self._root / folder).glob("[!.]*")]
 
     def get(self, path: str) -> bytes:
         return (self._root / path).read_bytes()
@@ -83,10 +94,11 @@ class _Bucket:
 
     @cached_property
     def _s3(self) -> "S3Client":
-        import boto3
         from botocore.config import Config
 
-        return boto3.Session().client(
+        from activities.adapters.aws import aws_session
+
+        return aws_session().client(
             "s3", config=Config(connect_timeout=3, read_timeout=10, retries={"max_attempts": 1})
         )
 
@@ -99,12 +111,11 @@ class _Bucket:
         except self._s3.exceptions.NoSuchKey:
             raise FileNotFoundError(path) from None
 
+    def names(self, folder: str) -> list[str]:
+        prefix = f"{self._folder}{folder}/"
+        pages = self._s3.get_paginator("list_objects_v2").paginate(Bucket=self._name, Prefix=prefix)
+        return [file["Key"].removeprefix(prefix) for page in pages for file in page.get("Contents", [])]
+
     def erase(self, path: str) -> None:
-        keys = [self._folder + path]
-        if "/" not in path:
-            pages = self._s3.get_paginator("list_objects_v2").paginate(
-                Bucket=self._name, Prefix=f"{keys[0]}/"
-            )
-            keys = [file["Key"] for page in pages for file in page.get("Contents", [])]
-        for key in keys:
-            self._s3.delete_object(Bucket=self._name, Key=key)
+        for file in [path] if "/" in path else [f"{path}/{name}" for name in self.names(path)]:
+            self._s3.delete_object(Bucket=self._name, Key=self._folder + file)

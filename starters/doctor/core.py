@@ -1,4 +1,4 @@
-"""The services that every Prosa needs. A check creates nothing that it leaves behind."""
+"""The services that every Prosa needs."""
 
 import secrets
 import time
@@ -11,7 +11,7 @@ from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 from activities.adapters.mail import Mailer
 from activities.adapters.media import MediaStore
 from activities.adapters.store.digest_key import read_sealed
-from activities.adapters.table.backends import is_prepared, open_table, sqlite_path
+from activities.adapters.table.backends import check_writable, is_prepared, open_table, sqlite_path
 from activities.adapters.table.dynamodb import DynamoTable
 from activities.adapters.temporal.conversations import reaching_temporal
 from activities.services.conversation.recovery import running_workflows
@@ -40,6 +40,7 @@ async def store(settings: Settings) -> str:
     try:
         await is_prepared(table)
         await read_sealed(table, keyring_of(settings))
+        await check_writable(table, settings.store_url)
         if isinstance(table, DynamoTable) and not await table.expires_items():
             raise Invalid(
                 "no_expiry", "The table expires nothing. Turn Time to Live on, for the attribute `ttl`."
@@ -53,7 +54,7 @@ async def store(settings: Settings) -> str:
         raise Unavailable(error.code, f"{error.detail} {remedy}") from None
     finally:
         await table.close()
-    return f"{path or settings.store_url} answers, and knows this key."
+    return f"{path or settings.store_url} takes writes, and knows this key."
 
 
 async def media(settings: Settings) -> str:

@@ -189,3 +189,11 @@ async def test_racing_starts_prepare_one_table_and_another_format_is_refused(new
 def test_a_url_of_no_back_end_names_the_setting(url):
     with pytest.raises(Invalid, match="PROSA_STORE_URL"):
         open_table(url)
+
+
+async def test_keys_are_listed_across_the_partitions_with_a_prefix(table, key):
+    keys = {Key(f"{key.pk}#{n % 7}", f"{n:04}") for n in range(1100)}
+    puts = [Put(each, {}) for each in (*keys, key)]
+    for start in range(0, len(puts), 100):
+        await table.transact(puts[start : start + 100])
+    assert sorted([each async for each in table.keys(f"{key.pk}#")]) == sorted(keys)

@@ -1,14 +1,20 @@
 """Choosing a back end by its URL, and making it ready for use."""
 
+import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from activities.adapters.table.port import ABSENT, ConditionFailed, Key, Put, Table
 from activities.adapters.table.sqlite import SqliteTable
-from domain.errors import Invalid
+from domain.errors import Invalid, Unavailable
 
 FORMAT_VERSION = 1
 _FORMAT = Key("STORE", "FORMAT")
+_PROBE = Key("STORE", "PROBE")
+# About what a turn adds to SQLite's log, where a smaller write may still find room.
+PROBE_BYTES = 64 * 1024
+LEAST_FREE_BYTES = 1024 * 1024
 
 
 def sqlite_path(url: str) -> Path | None:
@@ -45,3 +51,12 @@ async def is_prepared(table: Table) -> bool:
             "Run the version of Prosa that wrote it.",
         )
     return bool(stored)
+
+
+async def check_writable(table: Table, url: str) -> None:
+    """A full disk, or a policy that allows no writing, still lets every read through."""
+    path = sqlite_path(url)
+    # SQLite reuses its log for a while, so a write alone would tell of a full disk only later.
+    if path and shutil.disk_usage(path.parent).free < LEAST_FREE_BYTES:
+        raise Unavailable("store_unavailable", "The store's disk is full.")
+    await table.transact([Put(_PROBE, {"data": os.urandom(PROBE_BYTES // 2 if path else 8).hex()})])

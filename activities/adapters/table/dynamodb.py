@@ -1,17 +1,16 @@
 """The production store: one on-demand DynamoDB table, through boto3's low-level client."""
 
 import asyncio
-import os
 import random
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError, HTTPClientError, NoRegionError
 
+from activities.adapters.aws import aws_session
 from activities.adapters.table import rules
 from activities.adapters.table.port import (
     Check,
@@ -30,6 +29,8 @@ from domain.errors import Invalid, Unavailable
 
 CONNECTIONS = 32
 ATTEMPTS = 8
+# DynamoDB completes a transaction whose answer was lost only for a retry that comes this long after it.
+IN_PROGRESS_SECONDS = 5
 BATCH_KEYS = 100
 CREATE_SECONDS = 120
 EXPIRY = {"Enabled": True, "AttributeName": "ttl"}
@@ -88,10 +89,7 @@ class DynamoTable:
             tcp_keepalive=True,
         )
         try:
-            # Every other AWS tool reads AWS_REGION; boto3 knows only AWS_DEFAULT_REGION.
-            self._client = boto3.Session(region_name=os.environ.get("AWS_REGION")).client(
-                "dynamodb", config=config
-            )
+            self._client = aws_session().client("dynamodb", config=config)
         except NoRegionError:
             raise Invalid("bad_store_url", "DynamoDB needs a region: set AWS_REGION.") from None
         self._threads = ThreadPoolExecutor(CONNECTIONS, thread_name_prefix="dynamodb")
@@ -124,6 +122,8 @@ class DynamoTable:
                     # Its own message names the AWS account, and this one may reach any caller.
                     code = error.response["Error"].get("Code")
                     raise _unavailable(f"{code} on {error.operation_name}") from error
+                if "TransactionInProgressException" in codes:
+                    await asyncio.sleep(IN_PROGRESS_SECONDS / (ATTEMPTS - 2))
             except BotoCoreError as error:
                 if not (isinstance(error, HTTPClientError) and may_repeat):
                     raise _unavailable(error) from error
@@ -219,6 +219,18 @@ class DynamoTable:
         )
         items = [_decode(item) for item in answer["Items"]]
         return span.page(items, limit, cut_short=bool(items) and "LastEvaluatedKey" in answer)
+
+    async def keys(self, prefix: str) -> AsyncIterator[Key]:
+        terms = _Terms()
+        request: _Json = {"FilterExpression": f"begins_with({terms.name('PK')}, {terms.value(prefix)})"}
+        request |= {"ProjectionExpression": "PK, SK", "ConsistentRead": True, **terms.request}
+        while True:
+            answer = await self._call("scan", TableName=self._name, **request)
+            for item in answer["Items"]:
+                yield Key.of(_decode(item))
+            if "LastEvaluatedKey" not in answer:
+                return
+            request["ExclusiveStartKey"] = answer["LastEvaluatedKey"]
 
     async def transact(self, operations: Sequence[Operation]) -> None:
         rules.check_transaction(operations)

@@ -1,6 +1,6 @@
 """The single-table port. DynamoDB's rules bind both back ends, so what passes on one passes on the other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -101,6 +101,9 @@ class Table(Protocol):
         An index holds keys only (the table's and its own), so that changing any other attribute costs no
         index write. Follow it with `get_many`.
         """
+
+    def keys(self, prefix: str) -> AsyncIterator[Key]:
+        """Of every partition that starts so. On DynamoDB it reads the whole table: no request may call it."""
 
     async def transact(self, operations: Sequence[Operation]) -> None:
         """All or nothing, one operation per item. Raises `ConditionFailed`."""

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import cached_property
@@ -140,6 +140,18 @@ class SqliteTable:
                 items.append(from_json(text))
                 size += len(text)
         return span.page(items, limit, cut_short=False)
+
+    async def keys(self, prefix: str) -> AsyncIterator[Key]:
+        sql = "SELECT PK, SK FROM items WHERE (PK, SK) > (?, ?) AND PK <= ? ORDER BY PK, SK LIMIT 1000"
+        key = Key(prefix, "")
+        while True:
+            with self._outages():
+                rows = self._reader.execute(sql, [*key, prefix + "\U0010ffff"]).fetchall()
+            if not rows:
+                return
+            for key in map(Key._make, rows):
+                yield key
+            await asyncio.sleep(0)
 
     async def transact(self, operations: Sequence[Operation]) -> None:
         if not operations:

@@ -31,7 +31,7 @@ async def healthz() -> dict[str, str]:
 
 @router.get("/readyz")
 async def readyz(temporal: Uses[Client], monitor: Uses[Monitor], redis: Uses[Redis]) -> dict[str, str]:
-    """503 unless Temporal and the store answer. Without Redis, messages are still taken and answered."""
+    """503 unless Temporal answers and the store takes a write. Without Redis, messages are still answered."""
     probes = {
         "temporal": check_namespace(temporal, PATIENCE),
         "store": monitor.check_store(),
@@ -39,7 +39,7 @@ async def readyz(temporal: Uses[Client], monitor: Uses[Monitor], redis: Uses[Red
     }
     found = dict(zip(probes, await asyncio.gather(*map(_probe, probes.values())), strict=True))
     if down := [name for name in ("temporal", "store") if found[name] != "ok"]:
-        raise Unavailable("not_ready", f"No answer from: {', '.join(down)}. Run `prosa doctor`.", **found)
+        raise Unavailable("not_ready", f"Not working: {', '.join(down)}. Run `prosa doctor`.", **found)
     return {"status": "ok", **found}
 
 

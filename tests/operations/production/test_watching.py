@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import re
+import resource
 
 import httpx
 from google.protobuf import json_format
@@ -13,6 +14,7 @@ from starters.codec_url import codec_url
 from starters.dev.process import HOST, Process, free_port
 from tests.harness.proxy import relay_to
 from tests.harness.stack import PROSA, new_phone
+from tests.harness.waiting import eventually
 
 
 def samples(text):
@@ -74,6 +76,21 @@ async def test_a_worker_is_ready_without_redis_and_not_without_temporal(site, tm
             assert (await http.get("/healthz")).is_success
         finally:
             worker.kill()
+
+
+async def test_a_store_that_cannot_grow_is_not_ready(start_stack):
+    async with start_stack() as stack:
+
+        async def answers(status):
+            return (await stack.anonymous.get("/readyz")).status_code == status
+
+        # To the process, a limit on the size of its files is a full disk.
+        limits = resource.prlimit(stack.server.pid, resource.RLIMIT_FSIZE)
+        size = (stack.folder / "prosa.db-wal").stat().st_size
+        resource.prlimit(stack.server.pid, resource.RLIMIT_FSIZE, (size, limits[1]))
+        await eventually(lambda: answers(503))
+        resource.prlimit(stack.server.pid, resource.RLIMIT_FSIZE, limits)
+        await eventually(lambda: answers(200))
 
 
 async def test_the_api_reference_loads_nothing_from_elsewhere(site):
