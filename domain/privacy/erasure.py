@@ -1,14 +1,21 @@
-"""What an erasure's workflow and its activities hand to each other: random ids, and nothing personal."""
+"""Whom an erasure takes. Its workflow and activities hand each other only random ids."""
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from domain.session import ConversationId
+from domain.session import ConversationId, Session
+
+
+def gave_email(session: Session, email: str) -> bool:
+    """As a whole answer, so that `ana@example.com` never finds `ana@example.com.br`."""
+    return any(str(value).casefold() == email.casefold() for value in session.progress.fields.values())
 
 
 class ErasureRequest(BaseModel):
     id: str
     user: str | None = None
     contacts: list[str] = []
+    # Public contacts at an address that has passed to another user, with the sessions from before that.
+    in_part: dict[str, list[str]] = {}
 
 
 class ContactData(BaseModel):

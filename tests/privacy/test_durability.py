@@ -38,7 +38,8 @@ async def test_retention_takes_closed_sessions_and_then_their_contact_but_no_ope
     await eventually(lambda: photo in traces.media_content(stack))
     await close(stack, (await shop.session(marina))["id"])
     await close(stack, (await stack.say("interno", f"oi {private}", wpp_lid=lid))["session_id"])
-    await close(stack, (await stack.say("vendas", f"oi {earlier}", phone=phone))["session_id"])
+    await stack.say("vendas", "instalar câmeras", phone=phone)
+    await close(stack, (await stack.say("vendas", f"{earlier}@example.com", phone=phone))["session_id"])
     still_open = await stack.say("vendas", f"oi {current}", phone=phone)
 
     await gone(stack, [left, photo, private, marina.name, marina.phone[-8:], marina.channel_id])

@@ -2,20 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
 from activities.adapters.store.access.users import Users
 from activities.adapters.store.contacts import Alias, Contacts
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.privacy.deletion import Deletion
+from domain.access.user_addresses import Address as Address
 from domain.messages import Channel, Sender
 from domain.session import ConversationId, Session
-
-
-class Address(NamedTuple):
-    kind: Literal["id", "phone", "email"]
-    # In its canonical spelling.
-    value: str
 
 
 @dataclass

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from temporalio.client import Client
 from temporalio.common import WorkflowIDConflictPolicy
 
+from activities.adapters.erasure_log import ErasureLog
 from activities.adapters.keyring import Keyring
 from activities.adapters.media import MediaStore
 from activities.adapters.redis.live import Live
@@ -24,16 +25,19 @@ from activities.adapters.temporal.conversations import RPC_TIMEOUT, Conversation
 from activities.adapters.temporal.runs import delete_runs
 from activities.config import Config
 from activities.services.access.directory import Directory
-from activities.services.contacts.lookup import Address, ContactLookup
+from activities.services.alerts import Alerts
+from activities.services.contacts.lookup import ContactLookup
 from activities.services.playbook.contexts import Contexts
+from activities.services.privacy.subjects import Subjects
+from domain.access.user_addresses import Address
 from domain.addresses import canonical_email
 from domain.conversation.change import Change
 from domain.conversation.commands import SYSTEM, Command
 from domain.errors import NotFound, Unavailable
 from domain.privacy.erasure import ContactData, ErasurePlan, ErasureRequest
+from domain.privacy.retention import forget_deleted
 from domain.session import ConversationId, Session
 from domain.states import CloseReason
-from domain.team.search import term_for
 
 # How long a caller waits for the store to be emptied. After that it goes on without them.
 WAIT_SECONDS = 3
@@ -42,6 +46,7 @@ SESSIONS_AT_ONCE = 16
 
 @dataclass
 class Eraser:
+    alerts: Alerts
     config: Config
     contacts: Contacts
     contexts: Contexts
@@ -52,45 +57,28 @@ class Eraser:
     erasures: Erasures
     keys: Keyring
     live: Live
+    log: ErasureLog
     lookup: ContactLookup
     media: MediaStore
     sessions: Sessions
+    subjects: Subjects
     temporal: Client
     users: Users
 
     async def erase_user(self, email: str) -> None:
-        """A user, with what they said in public contexts under any address that the directory knows."""
-        request = None
-        if user := await self.directory.find_user(email):
-            phones = {user.profile.phone, *(pairing.phone for pairing in user.pairings)}
-            addresses = [Address("email", user.profile.email)]
-            addresses += [Address("phone", phone) for phone in phones if phone]
-            addresses += [Address("id", each.channel_id) for each in user.pairings if each.channel_id]
-            contacts = await self._contacts_at(addresses)
-            request = ErasureRequest(id=uuid.uuid4().hex, user=user.id, contacts=sorted(contacts))
+        user = await self.directory.find_user(email)
+        request = await self.subjects.request_for(user) if user else None
         if not await self._erase(["user", canonical_email(email) or ""], request):
             raise NotFound("no_user", "The directory has no user with this address.")
 
     async def erase_contact(self, address: Address) -> None:
-        """Whoever wrote from this address, apart from what they said as a user of the directory."""
-        found = [await self._data_of(contact, None) for contact in await self._contacts_at([address])]
+        """Whoever wrote from this address or gave it, apart from what they said as a directory user."""
+        found = [await self._data_of(contact, None) for contact in await self.subjects.contacts_at(address)]
         contacts = [data.contact for data in found if not data.shared]
         request = ErasureRequest(id=uuid.uuid4().hex, contacts=contacts) if contacts else None
         if not await self._erase(list(address), request):
             advice = " Erase a user of the directory with /delete_user." if found else ""
             raise NotFound("no_contact", f"No public contact has this address.{advice}")
-
-    async def _contacts_at(self, addresses: list[Address]) -> set[str]:
-        contacts = await self.lookup.contacts_at(addresses)
-        # A phone's alias leads only to the latest of the contacts that have written from it.
-        for phone in (address.value for address in addresses if address.kind == "phone"):
-            cursor = None
-            while True:
-                sessions, cursor = await self.sessions.matching(term_for(phone), cursor=cursor, limit=1000)
-                contacts |= {each.conversation.contact for each in sessions if each.sender.phone == phone}
-                if not cursor:
-                    break
-        return await self.lookup.with_merged(contacts)
 
     async def _erase(self, names: list[str], new: ErasureRequest | None) -> bool:
         """False if there is nothing to erase, and no earlier request for the same address to finish."""
@@ -112,10 +100,13 @@ class Eraser:
         return bool(requests)
 
     async def resume(self) -> None:
-        """Start again the erasures that a lost Temporal, or a store restored from a backup, left
-        unfinished."""
+        """Start again the erasures that a lost Temporal left unfinished, and repeat those that a store
+        restored from a backup has not seen. These are done before it returns, so nobody is ever back."""
         for request in await self.erasures.unfinished():
             await self._start(request, signal="proceed")
+        for id in await self.erasures.unknown(await self.log.ids()):
+            await self._start(request := await self.log.get(id))
+            await self._empty(await self.cut_off(request))
 
     async def _start(self, request: ErasureRequest, signal: str | None = None) -> None:
         with reaching_temporal():
@@ -147,7 +138,19 @@ class Eraser:
                 found.append(await self._data_of(contact, request.user))
             elif request.user:
                 found.append(data)
+        await self._log(request.model_copy(update={"contacts": [data.contact for data in found]}))
+        for contact, ids in request.in_part.items():
+            in_contexts = await self.contacts.contexts(contact)
+            found.append(ContactData(contact=contact, contexts=in_contexts, sessions=ids, shared=True))
         return ErasurePlan(request=request, contacts=found)
+
+    async def _log(self, request: ErasureRequest) -> None:
+        """A full disk must not keep a person from being erased."""
+        try:
+            await self.log.add(request)
+        except Unavailable as error:
+            detail = f"An erasure could not be logged, so a restore would not repeat it. {error.detail}"
+            await self.alerts.raise_alert("erasure_log", detail)
 
     async def _data_of(self, contact: str, user: str | None) -> ContactData:
         in_contexts = await self.contacts.contexts(contact)
@@ -160,9 +163,18 @@ class Eraser:
 
     async def sweep(self, plan: ErasurePlan) -> bool:
         """Empty the store and the media store. False while a shared contact has yet to close a session."""
+        if not await self._empty(plan):
+            return False
+        await self.erasures.finish(plan.request)
+        await scrub(self.config.store_url)
+        return True
+
+    async def _empty(self, plan: ErasurePlan) -> bool:
+        is_done = True
         for data in plan.contacts:
-            if data.shared and not await self._has_let_go(data, plan.request.user):
-                return False
+            if data.shared and not await self._has_let_go(data):
+                is_done = False
+                continue
             for start in range(0, len(data.sessions), SESSIONS_AT_ONCE):
                 ids = data.sessions[start : start + SESSIONS_AT_ONCE]
                 await asyncio.gather(*(self._erase_session(id) for id in ids))
@@ -170,21 +182,26 @@ class Eraser:
                 await self.empty_thread(thread)
             if data.shared:
                 others = await self.lookup.sessions_of(data.contact, data.contexts)
-                await self.deletion.drop_all_but(data.contact, [session.id for session in others])
+                await self.deletion.drop_all_but(data.contact, others)
+                await self.forget_answers(others)
             else:
                 await self.media.erase(data.contact)
                 await self.deletion.drop_aliases(data.contact)
                 await self.deletion.drop(await self.deletion.of_contact(data.contact))
         if plan.request.user:
             await self.deletion.drop_user_links(plan.request.user)
-        await self.erasures.finish(plan.request)
-        await scrub(self.config.store_url)
-        return True
+        return is_done
 
-    async def _has_let_go(self, data: ContactData, user: str | None) -> bool:
+    async def forget_answers(self, remaining: list[Session]) -> None:
+        """Take out of a contact's remaining sessions what they knew from any other."""
+        for conversation in {session.conversation for session in remaining}:
+            for session in forget_deleted([each for each in remaining if each.conversation == conversation]):
+                await self.deletion.rewrite(session)
+
+    async def _has_let_go(self, data: ContactData) -> bool:
         """A shared contact has no tombstone, so its workflow is still the one writer of an open session."""
         sessions = await self.lookup.sessions_of(data.contact, data.contexts)
-        still_open = [session for session in sessions if session.is_open and session.user == user]
+        still_open = [session for session in sessions if session.is_open and session.id in data.sessions]
         for session in still_open:
             close = Command(
                 kind="force_close", operator=SYSTEM, session_id=session.id, reason=CloseReason.REVOKED

@@ -12,7 +12,7 @@ from temporalio.common import WorkflowIDConflictPolicy
 from activities.adapters.store.contacts import Contacts
 from activities.adapters.store.conversation.sessions import Sessions, stamp
 from activities.adapters.store.conversation.state import ConversationStore
-from activities.adapters.store.privacy.deletion import Deletion, scrub
+from activities.adapters.store.privacy.deletion import Deletion, is_pending, scrub
 from activities.adapters.table.port import ConditionFailed
 from activities.adapters.temporal.conversations import reaching_temporal
 from activities.adapters.temporal.runs import delete_runs
@@ -24,6 +24,8 @@ from domain.states import TERMINAL_STATES
 
 LONGEST_PAUSE = timedelta(hours=1)
 SESSIONS_AT_ONCE = 16
+# Each costs a listing of runs, and Temporal Cloud allows a namespace 30 of those a second.
+CONTACTS_A_SECOND = 15
 
 
 @dataclass
@@ -64,7 +66,10 @@ class Expiry:
                     if session.closed_at and session.closed_at < before:
                         by_contact[session.conversation.contact].append(session)
                         deleted += 1
-                await asyncio.gather(*(self._delete(*each, before) for each in by_contact.items()))
+                await asyncio.gather(
+                    *(self._delete(*each, before) for each in by_contact.items()),
+                    asyncio.sleep(len(by_contact) / CONTACTS_A_SECOND),
+                )
                 if not cursor:
                     break
         await self.deletion.drop_parked(before)
@@ -76,12 +81,15 @@ class Expiry:
         for session in sessions:
             await self.eraser.empty_thread(session.id)
         await self.deletion.drop_mentions(contact, [session.id for session in sessions])
+        gone = {session.id for session in sessions}
+        held = await self.lookup.sessions_of(contact, {each.conversation.context for each in sessions})
+        await self.eraser.forget_answers([each for each in held if each.id not in gone])
         # There is no tombstone, and only what was read beforehand goes, so a message on its way is not lost.
         items, is_idle = await self.deletion.of_contact(contact), await self._is_idle(contact)
         conversations = {session.conversation for session in sessions}
         # A run that started after the close has read the session too, and no later session will lead here.
         await delete_runs(self.temporal, conversations, before=datetime.now(UTC) if is_idle else before)
-        if is_idle and not await self.lookup.paired_users(contact):
+        if is_idle and not any(map(is_pending, items)) and not await self.lookup.paired_users(contact):
             await self.deletion.drop_aliases(contact)
             await self.deletion.drop(items)
         # Last, since the session is what leads a pass here after a crash.

@@ -21,6 +21,7 @@ from activities.adapters.table.port import (
     Operation,
     Put,
     Table,
+    Update,
     query_all,
 )
 from domain.conversation.jobs import session_of
@@ -58,14 +59,29 @@ class Deletion:
         return await query_all(self._table, contact_key(contact).pk)
 
     async def drop_mentions(self, contact: str, sessions: Collection[str]) -> None:
-        """The contact's items about these sessions: their links, stored answers and events."""
-        ids = set(sessions)
-        await self.drop(item for item in await self.of_contact(contact) if _session_of(item) in ids)
-
-    async def drop_all_but(self, contact: str, sessions: Collection[str]) -> None:
-        """Keep only what is about these sessions, and what the contact needs in order to go on."""
+        """The contact's items about these sessions, such as their links, stored answers and events."""
         ids, items = set(sessions), await self.of_contact(contact)
-        await self.drop(item for item in items if not (_LIVING.match(item["SK"]) or _session_of(item) in ids))
+        await self.drop(item for item in items if _session_of(item) in ids and not is_pending(item))
+
+    async def drop_all_but(self, contact: str, sessions: Collection[Session]) -> None:
+        """Keep only what is these sessions' or their users', and what the contact needs in order to go on."""
+        ids, users = {each.id for each in sessions}, {each.user for each in sessions if each.user}
+        await self.drop(
+            item
+            for item in await self.of_contact(contact)
+            if not (_LIVING.match(item["SK"]) or _session_of(item) in ids or item.get("user") in users)
+        )
+
+    async def rewrite(self, session: Session) -> None:
+        """A workflow that holds the session meets the new version as a conflict, and reads it again."""
+        newer = session.model_copy(update={"version": session.version + 1})
+        changes: Item = {"data": newer.model_dump_json(exclude_defaults=True), "version": newer.version}
+        try:
+            await self._table.transact(
+                [Update(session_key(session.id), changes, expect={"version": session.version})]
+            )
+        except ConditionFailed:
+            raise Unavailable("session_busy", "The session changed meanwhile.") from None
 
     async def drop_user_links(self, user: str) -> None:
         await self.drop(await query_all(self._table, f"CONTACTS#{user}"))
@@ -96,13 +112,19 @@ class Deletion:
             await self._table.transact(deletes[start : start + MAX_TRANSACTION_ITEMS])
 
 
+def is_pending(item: Item) -> bool:
+    """Such as a scheduled message, which keeps itself and its contact from retention."""
+    return bool(item.get("pending"))
+
+
 def _session_of(item: Item) -> str | None:
-    """The session that an item of a contact's partition belongs to."""
+    """The session that an item of a contact's partition belongs to: it says so in `session_id`, unless its
+    key or its data already does."""
+    if "session_id" in item:
+        return str(item["session_id"])
     match item["SK"].split("#")[2:]:
         case ["SESSION", _, id]:
             return str(id)
-        case ["STATE", "ACTIVE"]:
-            return str(item["session_id"])
         case ["SEEN", _]:
             seen = Seen.model_validate_json(item["data"])
             message = seen.message or (seen.outcome and seen.outcome.message)

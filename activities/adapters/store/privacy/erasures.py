@@ -1,9 +1,13 @@
-"""The erasures that have not yet emptied the store, so that a repeated request finds its own."""
+"""The erasures that this store has seen: those under way, for a repeated request to find, and those done."""
 
 from activities.adapters.table.port import Delete, Key, Put, Table, query_all
 from domain.privacy.erasure import ErasureRequest
 
 _PARTITION = "ERASURES"
+
+
+def _done(id: str) -> Key:
+    return Key("ERASURES_DONE", id)
 
 
 class Erasures:
@@ -21,8 +25,12 @@ class Erasures:
         items = await query_all(self._table, _PARTITION, prefix=subject)
         return [ErasureRequest.model_validate_json(item["data"]) for item in items]
 
+    async def unknown(self, ids: list[str]) -> list[str]:
+        """Those of `ids` that this store has not finished."""
+        done = await self._table.get_many([_done(id) for id in ids])
+        return [id for id in ids if _done(id) not in done]
+
     async def finish(self, request: ErasureRequest) -> None:
         items = await query_all(self._table, _PARTITION)
-        await self._table.transact(
-            [Delete(Key.of(item)) for item in items if item["SK"].endswith(request.id)]
-        )
+        own = [Delete(Key.of(item)) for item in items if item["SK"].endswith(request.id)]
+        await self._table.transact([*own, Put(_done(request.id), {})])
