@@ -12,9 +12,28 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from activities.adapters import erasure_log
 from domain.errors import Conflict, Invalid, NotFound
 
 STORE, MEDIA = "prosa.db", "media"
+
+
+def _check_files(db: sqlite3.Connection, media: Path) -> None:
+    """A folder that holds none of the files that the store names is the wrong folder."""
+    named = db.execute(
+        "SELECT json_extract(json_extract(body, '$.data'), '$.media.path') AS path "
+        "FROM items WHERE SK LIKE 'MSG#%' AND path IS NOT NULL"
+    )
+    is_missing = False
+    for (path,) in named:
+        if not (is_missing := not (media / path).is_file()):
+            break
+    if is_missing:
+        raise NotFound(
+            "no_media",
+            f"The customers' files are not in {media.resolve()}. "
+            "Set PROSA_MEDIA_URL to their folder's full path.",
+        )
 
 
 def pack(store: Path, media: Path | None, out: IO[bytes]) -> int:
@@ -30,12 +49,15 @@ def pack(store: Path, media: Path | None, out: IO[bytes]) -> int:
         # One moment of the store, taken while writers go on, and without the pages of deleted rows.
         with closing(sqlite3.connect(store)) as db:
             db.execute("VACUUM INTO ?", [str(copy := Path(scratch, STORE))])
+        if media:
+            with closing(sqlite3.connect(copy)) as db:
+                _check_files(db, media)
         tar.add(copy, STORE)
         # After the store, so that every file that it names is there.
-        for file in sorted(media.glob("*/*")) if media else []:
+        for file in sorted(media.glob("*/[!.]*")) if media else []:
             with suppress(FileNotFoundError):
                 tar.add(file, f"{MEDIA}/{file.parent.name}/{file.name}", recursive=False)
-                files += 1
+                files += file.parent.name != erasure_log.FOLDER
     return files
 
 
@@ -65,7 +87,7 @@ def unpack(source: IO[bytes], store: Path, media: Path | None) -> int:
             shutil.move(file, folder / file.name)
         copy.chmod(0o600)
         copy.replace(store)
-    return len(files)
+    return sum(file.parent.name != erasure_log.FOLDER for file in files)
 
 
 @contextmanager

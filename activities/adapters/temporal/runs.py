@@ -5,14 +5,25 @@ from datetime import datetime
 
 from temporalio.api.common.v1 import WorkflowExecution
 from temporalio.api.workflowservice.v1 import DeleteWorkflowExecutionRequest
-from temporalio.client import Client
+from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.service import RPCError, RPCStatusCode
 
-from activities.adapters.temporal.conversations import reaching_temporal
+from activities.adapters.temporal.conversations import RPC_TIMEOUT, reaching_temporal
 from domain.crm.events import delivery_id
 from domain.session import ConversationId
 
 IDS_A_QUERY = 100
+
+
+async def is_running(client: Client, workflow_id: str) -> bool:
+    with reaching_temporal():
+        try:
+            run = await client.get_workflow_handle(workflow_id).describe(rpc_timeout=RPC_TIMEOUT)
+        except RPCError as error:
+            if error.status is not RPCStatusCode.NOT_FOUND:
+                raise
+            return False
+    return run.status in (WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.CONTINUED_AS_NEW)
 
 
 async def delete_runs(

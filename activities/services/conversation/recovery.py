@@ -2,23 +2,36 @@
 
 import asyncio
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from itertools import starmap
 
+import structlog
 from temporalio.client import Client, WorkflowExecutionAsyncIterator
 from temporalio.service import RPCError, RPCStatusCode
 
-from activities.adapters.store.conversation.sessions import Sessions, stamp
-from activities.adapters.store.conversation.state import ConversationStore
+from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.conversation.unfinished import Unfinished, Work
 from activities.adapters.temporal.conversations import Conversations, reaching_temporal
+from activities.adapters.temporal.runs import is_running
+from activities.services.alerts import Alerts
 from activities.services.crm.events import CrmEvents
 from activities.services.privacy.erasure import Eraser
+from activities.services.privacy.retention import Expiry
 from domain.conversation.commands import SYSTEM, Command
-from domain.session import Session
+from domain.crm.events import delivery_id
+from domain.session import ConversationId
 from domain.states import TERMINAL_STATES, SessionState
 
 AT_ONCE = 16
-# How far back a closed session is searched for a goodbye or an event that never went out.
-UNSENT_WITHIN = timedelta(days=30)
+# Temporal Cloud gives a namespace 500 actions a second, and live conversations need their share.
+RESTARTS_A_SECOND = 100
+WATCH_SECONDS = 20
+WATCHED = 10
+LOST = (
+    "Temporal had lost workflows, so reminders and retries had stopped. Prosa is restarting them from the "
+    "store. Messages that were taken and not yet stored are gone."
+)
+
+log = structlog.get_logger()
 
 
 def running_workflows(
@@ -39,32 +52,71 @@ async def end_workflows(temporal: Client, task_queue: str) -> None:
 
 @dataclass
 class Recovery:
-    conversation_store: ConversationStore
+    alerts: Alerts
     conversations: Conversations
     crm_events: CrmEvents
     eraser: Eraser
+    expiry: Expiry
     sessions: Sessions
+    temporal: Client
+    unfinished: Unfinished
 
     async def resume(self) -> int:
-        """Restart each conversation's timers, outbox and events, and the erasures. Returns the
-        conversations."""
+        """Restart erasures, retention, and each conversation's timers, outbox and events.
 
-        async def refresh(session: Session) -> bool:
-            has_events = await self.crm_events.resume(session.conversation)
-            if session.closed_at and not (await self.conversation_store.load(session.conversation)).pending:
-                return has_events
-            await self.conversations.tell(session.conversation, Command(kind="refresh", operator=SYSTEM))
-            return True
-
+        Returns how many conversations had work left.
+        """
         await self.eraser.resume()
-        resumed, recent = 0, (stamp(datetime.now(UTC) - UNSENT_WITHIN), "~")
-        for state in SessionState:
-            between, cursor = recent if state in TERMINAL_STATES else None, None
-            while True:
-                page, cursor = await self.sessions.in_state(
-                    state, between=between, limit=AT_ONCE, cursor=cursor
-                )
-                resumed += sum(await asyncio.gather(*map(refresh, page)))
-                if not cursor:
-                    break
-        return resumed
+        await self.expiry.schedule()
+        found = list((await self.unfinished.all()).items())
+        for start in range(0, len(found), AT_ONCE):
+            batch = found[start : start + AT_ONCE]
+            await asyncio.gather(
+                *starmap(self._restart, batch), asyncio.sleep(len(batch) / RESTARTS_A_SECOND)
+            )
+        return len(found)
+
+    async def _restart(self, conversation: ConversationId, work: set[Work]) -> None:
+        if "events" in work:
+            await self.crm_events.wake(conversation)
+        if "conversation" in work:
+            await self.conversations.tell(conversation, Command(kind="refresh", operator=SYSTEM))
+
+    async def watch(self) -> None:
+        """For as long as a worker runs. It is no workflow, since that would be lost with the rest."""
+        cursors: dict[SessionState, str | None] = {
+            it: None for it in SessionState if it not in TERMINAL_STATES
+        }
+        while True:
+            try:
+                if await self._has_lost_session(cursors) or await self._has_lost_delivery():
+                    await self.alerts.raise_alert("temporal_lost", LOST)
+                    await self.resume()
+            except Exception as error:
+                log.warning("watch_failed", error=type(error).__name__)
+            await asyncio.sleep(WATCH_SECONDS)
+
+    async def _has_lost_session(self, cursors: dict[SessionState, str | None]) -> bool:
+        """An open session always has a timer, and so a workflow. Each look takes the next few in a state."""
+        for state, cursor in cursors.items():
+            sessions, cursors[state] = await self.sessions.in_state(state, limit=WATCHED, cursor=cursor)
+            for session in sessions:
+                if await is_running(self.temporal, str(session.conversation)):
+                    continue
+                # A run also ends when its session has just closed.
+                if (latest := await self.sessions.get(session.id)) and latest.version == session.version:
+                    return True
+        return False
+
+    async def _has_lost_delivery(self) -> bool:
+        missed, _ = await self.crm_events.undelivered(WATCHED)
+        for queued in missed:
+            # One that an admin has just put back has yet to start its workflow.
+            was_tried = queued.attempted_at and queued.attempted_at > queued.queued_at
+            if queued.status == "failed" or not was_tried:
+                continue
+            if await is_running(self.temporal, delivery_id(queued.conversation)):
+                continue
+            if await self.crm_events.has_waiting(queued.conversation):
+                return True
+        return False

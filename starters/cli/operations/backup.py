@@ -12,6 +12,7 @@ from activities.adapters import backup as archive
 from activities.adapters.table.backends import sqlite_path
 from domain.errors import Invalid
 from starters.cli.operations.resume import resume_all
+from starters.media_folder import media_folder
 from starters.settings import Settings, production_settings
 
 File = Annotated[Path, Parameter(allow_leading_hyphen=True)]
@@ -40,6 +41,8 @@ def backup(file: File, /) -> None:
 def restore(file: File, /) -> None:
     """Put a backup where the settings point, which must hold no store yet, and resume its conversations.
 
+    People who were erased since the backup are erased again, by the log that is kept with the files.
+
     Parameters
     ----------
     file
@@ -60,4 +63,4 @@ def _places(settings: Settings) -> tuple[Path, Path | None]:
             "This needs PROSA_STORE_URL=sqlite:///PATH. For DynamoDB use point-in-time recovery; "
             "for `prosa dev`, stop it and copy its data folder.",
         )
-    return store, None if settings.media_url.startswith("s3://") else Path(settings.media_url)
+    return store, media_folder(settings)

@@ -5,6 +5,7 @@ import asyncio
 from activities.adapters.store import digest_key
 from activities.adapters.table.backends import open_table, prepare
 from activities.services.conversation.recovery import Recovery, end_workflows
+from starters.media_folder import media_folder
 from starters.settings import Settings, production_settings
 from starters.temporal import check_namespace, connect
 from starters.wiring import keyring_of, open_services
@@ -13,7 +14,7 @@ from starters.wiring import keyring_of, open_services
 def resume(*, lost_key: bool = False) -> None:
     """Restart every open conversation from the store, with its timers and its unsent messages.
 
-    Run it after Temporal's data was lost or the store was restored. It harms nothing that is running.
+    Run it after the store was restored, or Temporal's data was lost. It harms nothing that is running.
 
     Parameters
     ----------
@@ -28,6 +29,7 @@ def resume(*, lost_key: bool = False) -> None:
 
 
 async def resume_all(settings: Settings) -> None:
+    settings.media_url = str(media_folder(settings) or settings.media_url)
     async with open_services(settings) as services:
         print(f"Conversations resumed: {await services[Recovery].resume()}")
 

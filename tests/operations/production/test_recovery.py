@@ -17,9 +17,15 @@ from temporalio.service import RPCError
 
 from activities.adapters import backup as archive
 from activities.adapters.keyring import Keyring
+from activities.adapters.store.contacts import conversation_key
+from activities.adapters.store.conversation.unfinished import Unfinished
+from activities.adapters.table.backends import open_table, prepare
+from activities.adapters.table.port import Put
+from activities.adapters.temporal.runs import is_running
 from activities.services.conversation.recovery import running_workflows
 from activities.services.team.sign_in import SignIn
-from domain.errors import Conflict, Invalid
+from domain.errors import Conflict, Invalid, NotFound
+from domain.session import ConversationId
 from starters.cli.operations.backup import backup, restore
 from starters.cli.operations.resume import resume
 from starters.codec_url import codec_url
@@ -171,10 +177,53 @@ async def test_a_backup_brings_back_conversations_timers_events_and_files(shop, 
     assert (tmp_path / "files" / "contact" / "photo").read_bytes() == b"\xff\xd8"
 
 
+async def test_a_restore_from_another_folder_finds_the_files_and_revives_nobody(start_stack, tmp_path):
+    async with running_shop(start_stack, {"PROSA_MEDIA_URL": "files"}) as shop:
+        stack, leaver, stayer = shop.stack, shop.meta.customer(), shop.meta.customer()
+        for customer in (leaver, stayer):
+            await shop.meta.deliver(customer.file(customer.phone.encode()))
+        await eventually(lambda: len(list(stack.folder.glob("files/*/[!.]*"))) == 2)
+
+        async def run(*command):
+            options = {"env": stack.env, "cwd": tmp_path, "capture_output": True, "text": True}
+            return await asyncio.to_thread(subprocess.run, [*PROSA, *command], **options)
+
+        assert "files: 2" in (await run("backup", "prosa.tar.gz")).stderr
+        (await stack.api.delete("/delete_contact", params={"phone": leaver.phone})).raise_for_status()
+        stack.server.kill()
+        for name in ("prosa.db", "prosa.db-wal", "prosa.db-shm"):
+            (stack.folder / name).unlink(missing_ok=True)
+        assert (await run("restore", "prosa.tar.gz")).returncode == 0
+
+    with closing(sqlite3.connect(stack.folder / "prosa.db")) as db:
+        held = "".join(db.iterdump()) + "".join(it.read_text() for it in stack.folder.glob("files/*/*"))
+    assert (leaver.phone[-8:] in held, stayer.phone[-8:] in held) == (False, True)
+
+
+async def test_a_worker_that_finds_workflows_lost_alerts_and_restarts_them(shop):
+    stack = shop.stack
+    waiting = await stack.say("vendas", "quero falar com um atendente", phone=new_phone())
+    workflow_id = (await stack.session(waiting["session_id"]))["workflow_id"]
+    await stack.temporal.get_workflow_handle(workflow_id).terminate()
+    await stack.restart(stack.server)
+    await eventually(lambda: is_running(stack.temporal, workflow_id))
+    assert "Temporal had lost workflows" in (await stack.api.get("/api/admin/alerts")).text
+
+
+async def test_work_is_found_in_conversations_with_no_open_session(tmp_path):
+    await prepare(table := open_table(f"sqlite://{tmp_path}/prosa.db"))
+    parts = ("STATE#GATE", "STATE#OUTBOX#1", "EVENT#retrying#1", "EVENT#failed#1", "SESSION#1#s")
+    ids = [ConversationId(context="loja", contact=str(n)) for n in range(len(parts))]
+    await table.transact([Put(key, {}) for key in map(conversation_key, ids, parts)])
+    found = await Unfinished(table).all()
+    await table.close()
+    assert found == {ids[0]: {"conversation"}, ids[1]: {"conversation"}, ids[2]: {"events"}}
+
+
 @pytest.fixture
 def saved(tmp_path, adopt):
     with closing(sqlite3.connect(tmp_path / "prosa.db")) as db:
-        db.execute("CREATE TABLE items (PK)")
+        db.execute("CREATE TABLE items (PK, SK, body)")
     adopt({"PROSA_STORE_URL": f"sqlite://{tmp_path}/prosa.db", "PROSA_MEDIA_URL": tmp_path / "media"})
     backup(file := tmp_path / "prosa.tar.gz")
     return file
@@ -189,6 +238,14 @@ def test_a_backup_is_private_and_a_failed_one_keeps_the_last(saved, adopt):
     assert saved.read_bytes() == before
     adopt({"PROSA_STORE_URL": "dynamodb://prosa"})
     with pytest.raises(Invalid, match="point-in-time recovery"):
+        backup(saved)
+
+
+def test_a_backup_that_would_hold_none_of_the_files_is_refused(saved):
+    message = json.dumps({"data": json.dumps({"media": {"path": "contact/photo"}})})
+    with closing(sqlite3.connect(saved.parent / "prosa.db")) as db, db:
+        db.execute("INSERT INTO items VALUES ('SESSION#s', 'MSG#1', ?)", [message])
+    with pytest.raises(NotFound, match="PROSA_MEDIA_URL"):
         backup(saved)
 
 
