@@ -16,8 +16,12 @@ x-prosa: &prosa
     redis: {condition: service_healthy}
 
 services:
-  api: *prosa
-  worker: *prosa
+  api:
+    <<: *prosa
+    command: prosa serve --host 0.0.0.0 --processes ${API_PROCESSES:-2}
+  worker:
+    <<: *prosa
+    command: prosa worker --host 0.0.0.0 --port 8000 --processes ${WORKER_PROCESSES:-2}
   mailpit: !reset null
   dynamodb: !reset null
 
