@@ -130,7 +130,7 @@ async def test_a_dynamodb_table_that_is_missing_or_expires_nothing_is_reported(d
         await core.store(settings)
     await prepare(table := open_table(settings.store_url))
     await table.close()
-    assert "answers" in await core.store(settings)
+    assert "takes writes" in await core.store(settings)
 
     off = {"Enabled": False, "AttributeName": "ttl"}
     boto3.Session().client("dynamodb").update_time_to_live(TableName=name, TimeToLiveSpecification=off)
