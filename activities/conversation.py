@@ -11,6 +11,7 @@ from activities.services.conversation.turns import Turns
 from domain.conversation.change import Change
 from domain.conversation.payloads import (
     Attempt,
+    CallProgress,
     CommitResult,
     Consultation,
     Parked,
@@ -47,6 +48,10 @@ class ConversationActivities:
     @activity.defn(name="attempt_job")
     async def attempt_job(self, attempt: Attempt) -> float | None:
         return await self.jobs.attempt(attempt)
+
+    @activity.defn(name="call_system")
+    async def call_system(self, attempt: Attempt) -> CallProgress:
+        return await self.jobs.attempt_call(attempt)
 
     @activity.defn(name="park")
     async def park(self, parked: Parked) -> None:

@@ -181,6 +181,25 @@ class Delivery(StrEnum):
         return earlier is None or order.index(self) > order.index(earlier)
 
 
+class CallRecord(Record):
+    """A step's call, as the transcript shows it."""
+
+    step: str
+    kind: str
+    target: str = ""
+    # `refused` is the system's no.
+    outcome: Literal["pending", "ok", "refused", "failed"] = "pending"
+    status: int | None = None
+    cause: str | None = None
+    seconds: float = 0
+    # It failed, but the system may have carried it out.
+    may_be_done: bool = False
+    # The conversation had moved on, so the bot told the customer nothing of it.
+    late: bool = False
+    # The start of its result, as JSON, if it was late.
+    result: str | None = None
+
+
 class Message(Record):
     """One entry of a transcript."""
 
@@ -200,6 +219,7 @@ class Message(Record):
     automatic: bool = False
     media: Media | None = None
     template: Template | None = None
+    call: CallRecord | None = None
     placeholder: str | None = None
     # The key of the inbound message that this one records.
     key: str | None = None
@@ -216,6 +236,14 @@ class Message(Record):
     drawn_from: str | None = None
     # A question that the knowledge could not answer.
     unanswered: bool = False
+
+
+class HeldAnswer(Record):
+    """The reply so far, for callers who wait until a step's call is over."""
+
+    keys: list[str]
+    reply: str | None = None
+    files: list[str] = []
 
 
 class Answer(BaseModel):

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, BaseModel
 
 from domain.conversation.loops import LoopWatch
 from domain.dialogue.progress import Progress
-from domain.messages import Channel, MessageId, Referral, Sender
+from domain.messages import Channel, HeldAnswer, MessageId, Referral, Sender
 from domain.records import Record
 from domain.states import (
     AGENTS,
@@ -21,6 +21,8 @@ from domain.states import (
 
 # Meta takes free-form text only this long after the customer's last message.
 WINDOW = timedelta(hours=24)
+# After so long a silence, a returning customer is asked again.
+KNOWN_LASTS = timedelta(days=365)
 
 
 class ConversationId(BaseModel, frozen=True):
@@ -122,6 +124,9 @@ class Session(Record):
     amended: list[str] = []
     # Another system has written to the customer since the bot did, so their next message may answer that.
     interrupted: bool = False
+    held_answer: HeldAnswer | None = None
+    # Since when a WhatsApp customer has waited on a step's call without a word.
+    calling_since: AwareDatetime | None = None
 
     message_count: int = 0
     event_count: int = 0
@@ -154,7 +159,11 @@ class Session(Record):
         if previous and previous.user == user:
             session.sender = previous.sender.then(sender)
             session.previous_owner = previous.owner or previous.previous_owner
-            session.progress = Progress(known=previous.progress.known | previous.progress.fields)
+            if at - previous.updated_at < KNOWN_LASTS:
+                session.progress = Progress(
+                    known=previous.progress.known | previous.progress.fields,
+                    next_topic=previous.progress.next_topic,
+                )
         return session
 
     @property
@@ -164,6 +173,10 @@ class Session(Record):
     @property
     def is_with_bot(self) -> bool:
         return self.state in AGENTS
+
+    @property
+    def is_calling(self) -> bool:
+        return self.is_with_bot and self.progress.calling is not None
 
     @property
     def is_in_a_loop(self) -> bool:

@@ -10,9 +10,11 @@ import structlog
 
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.redis.live import Live
+from activities.services.conversation.recovery import Recovery
 from activities.services.llm.models import Models
 from activities.services.privacy.retention import Expiry
 from starters.http.server import health_app, serving
+from starters.media_folder import note_media_folder
 from starters.metrics import observe_temporal
 from starters.settings import Settings
 from starters.wiring import Services, open_services
@@ -45,6 +47,8 @@ async def run(
             await services[Models].prepare()
             await exits.enter_async_context(build_worker(services))
             await services[Expiry].schedule()
+            note_media_folder(settings)
+            exits.callback(asyncio.create_task(services[Recovery].watch()).cancel)
         if api:
             from starters.http.app import create_app
 

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import AwareDatetime, BaseModel
 
 from domain.conversation.commands import AuditEntry, Command, Outcome
-from domain.conversation.jobs import Job, Notify, NotifyAbout, Send
+from domain.conversation.jobs import Job, MakeCall, Notify, NotifyAbout, Send
 from domain.conversation.payloads import Gate
 from domain.errors import ProsaError
 from domain.fields import FieldValue
@@ -51,6 +51,8 @@ class Change(BaseModel):
     # The messages that this handles, and what a caller who waits for them is told.
     seen: list[Inbound] = []
     answer: Answer | None = None
+    # The call whose result this handles.
+    finishes: MakeCall | None = None
     # The command that this carries out, and its result.
     command: Command | None = None
     outcome: Outcome | None = None
@@ -66,6 +68,11 @@ class Change(BaseModel):
     nudge: bool = False
     # Where making this change hit a bug. Such a change is never stored.
     bug: str | None = None
+
+    @property
+    def callers(self) -> list[str]:
+        """The keys of the messages whose senders wait for the answer."""
+        return [inbound.key for inbound in self.seen if not inbound.sender.channel.is_provider]
 
     @contextmanager
     def catching_bugs(self) -> Iterator[None]:

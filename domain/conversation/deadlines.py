@@ -11,6 +11,7 @@ from domain.session import Session
 from domain.states import CloseReason, SessionState
 
 LONGEST_INTERVAL = 4 * 3600
+SLOW_CALL = timedelta(seconds=5)
 
 
 def next_deadline(playbook: Playbook, session: Session | None, gate: Gate | None) -> Deadline | None:
@@ -25,13 +26,18 @@ def _deadlines(playbook: Playbook, session: Session) -> Iterator[Deadline]:
     timers, notified_at = playbook.timers, session.notified_at or session.updated_at
     if session.is_with_bot:
         yield Deadline(kind="idle", at=session.updated_at + timedelta(seconds=timers.idle))
+        if session.calling_since:
+            yield Deadline(
+                kind="slow_call", at=session.calling_since + SLOW_CALL, say=playbook.say("still_working")
+            )
     elif session.state is SessionState.HANDOFF_PENDING:
         at = _backed_off(notified_at, timers.renotify, session.notifications - 1)
-        yield Deadline(kind="renotify", at=playbook.next_opening(at))
+        yield Deadline(kind="renotify", at=playbook.next_opening(at, session.team))
     elif session.unanswered_since:
-        since = notified_at if session.reminders else session.unanswered_since
+        owed_since = max(session.unanswered_since, session.owned_since or session.unanswered_since)
+        since = notified_at if session.reminders else owed_since
         at = _backed_off(since, timers.unanswered, session.reminders)
-        yield Deadline(kind="unanswered", at=playbook.next_opening(at))
+        yield Deadline(kind="unanswered", at=playbook.next_opening(at, session.team))
         if session.owner == PHONE:
             # Nobody can close a session from the business phone, so a last "obrigado" would keep it open.
             at = session.unanswered_since + timedelta(seconds=timers.human_idle)
@@ -60,6 +66,9 @@ def meet_deadline(change: Change, stored: Stored, new_id: NewId) -> None:
         case "unanswered":
             session.reminders, session.notified_at = session.reminders + 1, change.at
             change.notify(session, "unanswered", session.reminders)
+        case "slow_call":
+            session.calling_since = None
+            change.say(session.next_message_id(), session.sender, text=stored.deadline.say)
         case _:
             _close_idle(change, session)
 

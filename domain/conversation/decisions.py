@@ -1,7 +1,9 @@
 """Carrying out what an agent decided: walking the edges of its action codes, and saying its reply."""
 
 from domain.actions import Action, effect_of
+from domain.conversation.calls import start_call
 from domain.conversation.change import Change, NewId
+from domain.conversation.jobs import Remind
 from domain.conversation.loops import LoopWatch
 from domain.dialogue.progress import Decision
 from domain.messages import Answer
@@ -21,7 +23,7 @@ def apply_decision(change: Change, session: Session, decision: Decision, new_id:
             session.follow(closed)
         elif action is Action.HAND_OFF:
             session.handoff_reason, session.notifications = decision.handoff_reason, 1
-            session.notified_at = change.at
+            session.notified_at, session.team = change.at, decision.team or session.team
             change.notify(session, "handoff")
         elif not session.is_open:
             session.close_reason = decision.close_reason
@@ -31,13 +33,16 @@ def apply_decision(change: Change, session: Session, decision: Decision, new_id:
     session.progress = decision.progress
     if session.sender.channel.is_provider and _question(session) != question:
         session.asked_at = change.at
+    if reminders := decision.reminders:
+        whose = {"session_id": session.id, "sender": session.sender, "user": session.user}
+        change.jobs.append(Remind.model_validate({"at": change.at, "reminders": reminders, **whose}))
     return session
 
 
 def reply_with(
     change: Change, session: Session, decision: Decision | None, lead: str | None = None
 ) -> Answer:
-    """Say `lead` and the decision's reply as one message."""
+    """Say `lead` and the decision's reply as one message, send its files and make its call."""
     reply = "\n\n".join(filter(None, [lead, decision.reply if decision else None])) or None
     choices, asking = decision.choices if decision else [], session.asking
     if reply:
@@ -47,7 +52,14 @@ def reply_with(
             message.drawn_from = (decision and decision.drawn_from) or session.conversation.context
         if session.sender.channel.is_provider:
             session.loop = (session.loop or LoopWatch()).answered(change.at)
-    return Answer(reply=reply, choices=choices, asking=asking, session_id=session.id, state=session.state)
+    answer = Answer(reply=reply, choices=choices, asking=asking, session_id=session.id, state=session.state)
+    for media in decision.files if decision else []:
+        answer.files.append(str(change.say(session.next_message_id(), session.sender, media=media).id))
+    if decision and decision.call:
+        start_call(change, session, decision.call)
+    elif reply or not session.is_calling:
+        session.calling_since = None
+    return answer
 
 
 def _question(session: Session) -> object:

@@ -7,6 +7,8 @@ from pydantic import AwareDatetime, BaseModel, Field
 from domain.messages import Inbound, Media, MessageId, Sender
 from domain.outreach.reference import OutreachReference
 from domain.records import Record
+from domain.steps.calls import Call
+from domain.steps.reminders import Reminder
 
 NotifyAbout = Literal["handoff", "unanswered", "given", "taken", "failed"]
 
@@ -64,6 +66,28 @@ class PairingMail(_Job):
     nonce: str = ""
 
 
+class MakeCall(_Job):
+    """It is finished by the commit that handles its result, so the result cannot be lost."""
+
+    kind: Literal["call"] = "call"
+    session_id: str
+    # The idempotency key.
+    key: str
+    call: Call
+    # Its line in the transcript.
+    message: MessageId
+    # The WhatsApp message beside which to show "typing".
+    cue: Inbound | None = None
+
+
+class Remind(_Job):
+    kind: Literal["remind"] = "remind"
+    session_id: str
+    sender: Sender
+    user: str | None = None
+    reminders: list[Reminder]
+
+
 class Event(BaseModel):
     id: str
     type: str
@@ -79,12 +103,14 @@ class Publish(_Job):
     events: list[Event]
 
 
-Job = Annotated[Send | CopyMedia | Amend | Notify | PairingMail | Publish, Field(discriminator="kind")]
+Job = Annotated[
+    Send | CopyMedia | Amend | Notify | PairingMail | Publish | MakeCall | Remind, Field(discriminator="kind")
+]
 
 
 def lane_of(job: Job) -> str:
-    """Jobs in one lane run in order. An amendment may wait for its original, so it has a lane to itself."""
-    return job.id if job.kind == "amend" else job.kind
+    """Jobs in one lane run in order. An amendment or a call may wait long, so it has a lane to itself."""
+    return job.id if job.kind in ("amend", "call") else job.kind
 
 
 def session_of(job: Job) -> str | None:
@@ -92,4 +118,4 @@ def session_of(job: Job) -> str | None:
         return job.message.thread
     if isinstance(job, Publish):
         return job.session["id"] if job.session else None
-    return job.session_id if isinstance(job, Notify) else None
+    return job.session_id if isinstance(job, Notify | MakeCall | Remind) else None

@@ -37,7 +37,10 @@ class LoopWatch(Record, frozen=True):
     def is_quiet(self) -> bool:
         return self.suspicion >= QUIET_AT
 
-    def came_too_fast(self, text: str, sent_at: datetime) -> bool:
+    def is_prompt(self, sent_at: datetime) -> bool:
+        return bool(self.answered_at and sent_at - self.answered_at <= LONGEST_MACHINE_DELAY)
+
+    def _came_too_fast(self, text: str, sent_at: datetime) -> bool:
         """Whether nobody could have typed it since the bot last spoke."""
         typing = timedelta(seconds=len(text) / CHARACTERS_A_SECOND)
         return len(text) >= SENTENCE and bool(self.answered_at and sent_at - self.answered_at < typing)
@@ -55,11 +58,11 @@ class LoopWatch(Record, frozen=True):
             points = AWAY
         elif is_repeat and len(text) >= SENTENCE:
             points = TOO_FAST_BUT_ANSWERED if progressed and not self.is_quiet else LONG_REPEAT
-        elif progressed or silence > LONGEST_MACHINE_DELAY:
+        elif progressed or not self.is_prompt(at):
             points = 0
         elif is_repeat:
             points = SHORT_REPEAT
-        elif self.came_too_fast(text, at) and not self.is_quiet:
+        elif self._came_too_fast(text, at):
             points = TOO_FAST_BUT_ANSWERED if informed else TOO_FAST
         else:
             points = 0

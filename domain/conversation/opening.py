@@ -7,7 +7,7 @@ from domain.conversation.decisions import apply_decision, reply_with
 from domain.messages import Author
 from domain.session import Session
 from domain.states import CloseReason
-from domain.team.actions import step_in
+from domain.team.ownership import step_in
 
 
 def open_session(change: Change, last: Session | None, opening: Opening, new_id: NewId) -> Session:

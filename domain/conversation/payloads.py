@@ -5,13 +5,14 @@ from typing import Literal, Self
 from pydantic import AwareDatetime, BaseModel
 
 from domain.conversation.commands import Command, Outcome
-from domain.conversation.jobs import Job, PairingMail
+from domain.conversation.jobs import Job, MakeCall, PairingMail
 from domain.conversation.loops import LoopWatch
 from domain.dialogue.progress import Decision
 from domain.messages import Inbound, MessageId, Quote, Sender
 from domain.records import Record
 from domain.session import ConversationId, Session, Usage
 from domain.states import HandoffReason, SessionState
+from domain.steps.calls import CallResult
 
 
 class Start(BaseModel):
@@ -119,11 +120,24 @@ class Status(BaseModel):
         return status
 
 
+class FinishedCall(BaseModel):
+    job: MakeCall
+    result: CallResult
+
+
+class CallProgress(BaseModel):
+    """What came of one attempt at a call. With neither, it had been handled already."""
+
+    result: CallResult | None = None
+    retry_in: float | None = None
+
+
 class Turn(BaseModel):
-    """Messages to be answered together."""
+    """Messages to be answered together, or the result of a step's call."""
 
     conversation: ConversationId
-    batch: list[Inbound]
+    batch: list[Inbound] = []
+    call: FinishedCall | None = None
     at: AwareDatetime
     session: Session | None = None
     gate: Gate | None = None
@@ -186,6 +200,8 @@ class Consultation(BaseModel):
 class Attempt(BaseModel):
     conversation: ConversationId
     job: Job
+    # The seconds that a send may keep the activity waiting. It goes on without it.
+    patience: float | None = None
 
 
 class Parked(BaseModel):

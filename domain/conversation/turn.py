@@ -2,16 +2,18 @@
 
 from datetime import datetime, timedelta
 
+from domain.conversation.calls import record_result
 from domain.conversation.change import Change, NewId
 from domain.conversation.commands import EXTERNAL, PHONE
 from domain.conversation.decisions import apply_decision, reply_with
 from domain.conversation.jobs import Amend, CopyMedia
-from domain.conversation.payloads import Turn, TurnPlan, Verdict
+from domain.conversation.payloads import FinishedCall, Turn, TurnPlan, Verdict
+from domain.dialogue.progress import Decision
 from domain.fields import FieldValue
 from domain.messages import Answer, Author, Delivery, Inbound, Message
 from domain.session import Session
 from domain.states import CloseReason, SessionState
-from domain.team.actions import step_in
+from domain.team.ownership import answered, step_in
 from domain.whatsapp.business_phone import returned_at, stepping_in
 
 AFTERWORD = timedelta(minutes=2)
@@ -34,6 +36,9 @@ def session_to_answer(turn: Turn, user: str | None) -> Session:
 def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
     change = Change(conversation=turn.conversation, at=turn.at, seen=turn.batch, answer=Answer())
     verdict = plan.verdict
+    if turn.call:
+        _take_result(change, turn, turn.call, plan.decision, new_id)
+        return change
     if plan.consent is not None:
         sender = turn.said[-1].sender
         change.opts_in, change.opts_out = (sender, None) if plan.consent else (None, sender)
@@ -71,6 +76,15 @@ def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
             heard[-1].unanswered = decision.unanswered is not None
     change.answer = reply_with(change, session, decision, lead=welcome)
     return change
+
+
+def _take_result(
+    change: Change, turn: Turn, call: FinishedCall, decision: Decision | None, new_id: NewId
+) -> None:
+    record_result(change, call, late=not (decision and (decision.actions or decision.reply or decision.call)))
+    if turn.session and decision:
+        session = apply_decision(change, change.revise(turn.session), decision, new_id)
+        change.answer = reply_with(change, session, decision)
 
 
 def _stepping_in(turn: Turn) -> list[Inbound]:
@@ -163,7 +177,7 @@ def _record(change: Change, session: Session, inbound: Inbound, plan: TurnPlan) 
     elif inbound.kind == "staff":
         message.author, message.operator, message.delivery = Author.OPERATOR, PHONE, Delivery.SENT
         if not (inbound.automatic or inbound.was_sent_before(session.began_at)):
-            session.unanswered_since, session.reminders = None, 0
+            answered(session, change.at)
     elif session.state is SessionState.HUMAN and not message.automatic:
         session.unanswered_since = session.unanswered_since or change.at
     if inbound.media and inbound.media.source:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from datetime import timedelta
 from itertools import count
-from typing import get_args
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -13,8 +12,10 @@ from domain.conversation.commands import PHONE, Command
 from domain.conversation.deadlines import meet_deadline, next_deadline
 from domain.conversation.payloads import Gate, Stored, Turn, TurnPlan, Verdict
 from domain.conversation.turn import may_take_afterword, session_to_answer, take_turn
+from domain.dialogue.meaning import Utterance
 from domain.dialogue.policy.decide import apologise, decide
-from domain.dialogue.understanding.rules import Utterance, is_bare_thanks, understand
+from domain.dialogue.signals import is_bare_thanks
+from domain.dialogue.understanding.rules import understand
 from domain.errors import Conflict, Forbidden
 from domain.messages import Channel, Inbound, Sender
 from domain.session import ConversationId
@@ -38,7 +39,7 @@ OTHERWISE = [
 ]
 texts = st.sampled_from([*TO_SUMMARY, *OTHERWISE, "o e-mail está errado"])
 operators = st.sampled_from(["ana", "bruno"])
-KINDS = [kind for kind in get_args(Command.model_fields["kind"].annotation) if kind != "refresh"]
+KINDS = ["takeover", "reply", "note", "transfer", "reassign", "close", "force_close", "set_crm_ids"]
 
 
 class Conversation(RuleBasedStateMachine):
@@ -106,7 +107,9 @@ class Conversation(RuleBasedStateMachine):
             may = before.is_open and (kind != "takeover" or before.owner in (None, PHONE, operator))
         change = Change(conversation=CONVERSATION, at=self.now)
         try:
-            apply_command(change, before, Command(kind=kind, operator=operator, to=to, text="Olá"))
+            apply_command(
+                change, before, Command(kind=kind, operator=operator, to=to, text="Olá"), self.ids.__next__
+            )
         except (Conflict, Forbidden):
             assert not may
             return

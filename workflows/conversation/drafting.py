@@ -9,6 +9,7 @@ from temporalio.exceptions import ActivityError
 
 from activities.conversation import ConversationActivities
 from domain.conversation.payloads import Consultation, Turn, TurnPlan
+from domain.whatsapp.business_phone import stepping_in
 from workflows.conversation.mailbox import Mailbox
 from workflows.running import ONCE
 
@@ -17,6 +18,12 @@ MOST_DRAFTS = 3
 # How long a dead worker's draft is waited for. Each beat costs Temporal a write, and the first is due after
 # a quarter of this, by when most calls are over.
 HEARTBEAT = timedelta(seconds=10)
+
+
+def needs_no_model(turn: Turn) -> bool:
+    return bool(stepping_in(turn.batch, turn.session)) or any(
+        each.drafts >= MOST_DRAFTS for each in turn.batch
+    )
 
 
 async def consult(mailbox: Mailbox, turn: Turn, plan: TurnPlan) -> TurnPlan | None:

@@ -11,6 +11,7 @@ from temporalio.api.common.v1 import Payload
 from temporalio.common import RawValue
 
 from domain.conversation.commands import Command, Outcome
+from domain.conversation.payloads import FinishedCall
 from domain.messages import Inbound
 
 Content = TypeVar("Content", Inbound, Command)
@@ -24,6 +25,8 @@ BURST_CEILING = 4
 CARRIED_MESSAGES = 200
 # A signal sent with no input is parked like any other that cannot be read.
 NO_INPUT = RawValue(Payload())
+# Runs of format 1 took an edit or a deletion with its neighbours, and asked no agent about it.
+CORRECTIONS = "corrections"
 
 
 class Order:
@@ -36,6 +39,8 @@ class Mailbox:
     def __init__(self, carried: list[Inbound]) -> None:
         self.messages = list(carried)
         self.orders = deque[Order]()
+        # They are not carried to the next run, which asks for them again: their jobs are still pending.
+        self.results: dict[str, FinishedCall] = {}
         self.unreadable = deque[Any]()
         self.arrivals = 0
         self._first_at = self._last_at = workflow.now()
@@ -51,6 +56,9 @@ class Mailbox:
                 self.messages[position] = inbound if waiting.placeholder else waiting
                 return
         self.messages.append(inbound)
+
+    def receive_result(self, call: FinishedCall) -> None:
+        self.results[call.job.id] = call
 
     def receive_command(self, signal: RawValue, **given: str) -> None:
         if command := self._read(signal, Command, **given):
@@ -77,12 +85,12 @@ class Mailbox:
 
     @property
     def has_mail(self) -> bool:
-        return bool(self.orders or self.unreadable or self.messages)
+        return bool(self.orders or self.unreadable or self.messages or self.results)
 
     @property
     def can_be_carried(self) -> bool:
         small = len(self.messages) <= CARRIED_MESSAGES and _length(self.messages) <= BATCH_CHARACTERS
-        return small and not self.orders and not self.unreadable
+        return small and not (self.orders or self.unreadable or self.results)
 
     async def gather_burst(self) -> None:
         """Wait until the sender has paused, the ceiling is reached, or a person steps in."""
@@ -105,6 +113,14 @@ class Mailbox:
         batch = sorted(lines, key=lambda inbound: inbound.sent_at or now)[:BATCH_MESSAGES]
         while _length(batch) > BATCH_CHARACTERS:
             batch.pop()
+        keys = {inbound.key for inbound in batch}
+        for position, inbound in enumerate(batch):
+            # These answer an earlier question than their neighbours, so each is a turn of its own.
+            is_correction = (
+                inbound.original and inbound.original not in keys and workflow.patched(CORRECTIONS)
+            )
+            if inbound.quote or is_correction:
+                return batch[: position or 1]
         return batch
 
     def drop(self, handled: list[Inbound]) -> None:

@@ -2,17 +2,20 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from temporalio import workflow
 from temporalio.exceptions import ActivityError
 
 from activities.conversation import ConversationActivities
 from domain.conversation.jobs import Job, lane_of
-from domain.conversation.payloads import Attempt
+from domain.conversation.payloads import Attempt, FinishedCall
 from domain.session import ConversationId
-from workflows.running import ONCE
+from workflows.conversation.mailbox import Mailbox
+from workflows.running import ONCE, Result
 
 ATTEMPT = timedelta(minutes=2)
 HEARTBEAT = timedelta(seconds=10)
@@ -25,14 +28,15 @@ SUMMARIES = {
     "notify": "Mail the team",
     "pairing_mail": "Mail the user about pairing",
     "publish": "Publish events",
+    "remind": "Schedule reminders",
 }
 
 
 class Outbox:
     """Each attempt is an activity of its own, so a run can end between two and never cuts one short."""
 
-    def __init__(self, conversation: ConversationId) -> None:
-        self._conversation = conversation
+    def __init__(self, conversation: ConversationId, mailbox: Mailbox) -> None:
+        self._conversation, self._mailbox = conversation, mailbox
         self._lanes: dict[str, deque[Job]] = {}
         self._runners: dict[str, asyncio.Task[None]] = {}
         self._resting: set[str] = set()
@@ -72,17 +76,17 @@ class Outbox:
         del self._lanes[name], self._runners[name]
 
     async def _attempt(self, job: Job) -> float | None:
+        """Seconds until the next attempt, or None if the job needs no other."""
+        attempt = Attempt(conversation=self._conversation, job=job)
         try:
-            return await workflow.execute_activity_method(
-                ConversationActivities.attempt_job,
-                Attempt(conversation=self._conversation, job=job),
-                start_to_close_timeout=ATTEMPT,
-                heartbeat_timeout=HEARTBEAT,
-                retry_policy=ONCE,
-                summary=SUMMARIES[job.kind],
-            )
+            if job.kind != "call":
+                return await _execute(ConversationActivities.attempt_job, attempt)
+            progress = await _execute(ConversationActivities.call_system, attempt)
         except ActivityError:
             return min(2.0 ** min(job.attempts, 10), LONGEST_BACK_OFF)
+        if progress.result:
+            self._mailbox.receive_result(FinishedCall(job=job, result=progress.result))
+        return progress.retry_in
 
     async def _rest(self, name: str, seconds: float | None) -> None:
         self._resting.add(name)
@@ -90,6 +94,21 @@ class Outbox:
             await workflow.wait_condition(
                 lambda: name not in self._resting,
                 timeout=seconds,
-                timeout_summary=f"Try again: {SUMMARIES[self._lanes[name][0].kind]}",
+                timeout_summary=f"Try again: {_summary(self._lanes[name][0])}",
             )
         self._resting.discard(name)
+
+
+async def _execute(activity: Callable[[Any, Attempt], Awaitable[Result]], attempt: Attempt) -> Result:
+    return await workflow.execute_activity_method(
+        activity,
+        attempt,
+        start_to_close_timeout=ATTEMPT,
+        heartbeat_timeout=HEARTBEAT,
+        retry_policy=ONCE,
+        summary=_summary(attempt.job),
+    )
+
+
+def _summary(job: Job) -> str:
+    return f"Call {job.call.summary}" if job.kind == "call" else SUMMARIES[job.kind]

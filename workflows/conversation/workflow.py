@@ -13,6 +13,7 @@ from domain.conversation.commands import Command, Outcome, Refusal
 from domain.conversation.deadlines import meet_deadline
 from domain.conversation.payloads import (
     CommitResult,
+    FinishedCall,
     Parked,
     Recall,
     Recalled,
@@ -27,11 +28,10 @@ from domain.errors import NotFound, ProsaError, Unavailable
 from domain.messages import Inbound
 from domain.states import SessionState
 from domain.team.actions import apply_command
-from domain.whatsapp.business_phone import stepping_in
 from workflows.conversation.alarm import Alarm
-from workflows.conversation.drafting import MOST_DRAFTS, consult
+from workflows.conversation.drafting import consult, needs_no_model
 from workflows.conversation.lifespan import Lifespan
-from workflows.conversation.mailbox import NO_INPUT, Mailbox
+from workflows.conversation.mailbox import CORRECTIONS, NO_INPUT, Mailbox
 from workflows.conversation.outbox import Outbox
 from workflows.conversation.visibility import show
 from workflows.running import ActivityBug, run_briefly
@@ -45,7 +45,7 @@ class Conversation:
     def __init__(self, start: Start) -> None:
         self._id = start.conversation
         self._mailbox = Mailbox(start.waiting)
-        self._outbox = Outbox(start.conversation)
+        self._outbox = Outbox(start.conversation, self._mailbox)
         self._alarm = Alarm()
         self._stored = Stored()
         self._lifespan = Lifespan(self._mailbox, self._outbox, self._alarm)
@@ -62,6 +62,8 @@ class Conversation:
                 await self._park("This signal is not valid.", mailbox.unreadable.popleft())
             elif mailbox.messages:
                 await self._take_next_turn()
+            elif mailbox.results:
+                await self._take_next_result()
             elif self._alarm.is_due:
                 await self._meet_deadline()
             else:
@@ -102,45 +104,49 @@ class Conversation:
             if self._mailbox.orders:
                 return
         batch = self._mailbox.next_batch()
+        if result := await self._take_turn(batch=batch):
+            is_settled = not result.conflict or self._stored.erased
+            self._mailbox.drop([inbound for inbound in batch if is_settled or inbound.key in result.seen])
+            for key, placeholder in result.replaces.items():
+                self._mailbox.amend(key, replaces=placeholder)
+
+    async def _take_next_result(self) -> None:
+        id, call = next(iter(self._mailbox.results.items()))
+        result = await self._take_turn(batch=[], call=call)
+        if result and all(job.id != id for job in result.pending):
+            del self._mailbox.results[id]
+
+    async def _take_turn(self, batch: list[Inbound], call: FinishedCall | None = None) -> CommitResult | None:
+        """Its input leaves the mailbox only once the store has it; until then the loop decides again."""
         # A bug costs this turn, never the conversation: the second try only apologises and hands off.
         for failed in (False, True):
+            session, gate = self._stored.session, self._stored.gate
+            turn = Turn(
+                conversation=self._id, batch=batch, call=call, at=workflow.now(), session=session, gate=gate
+            )
+            turn.failed, turn.rules_only = failed, needs_no_model(turn)
             with suppress(ActivityBug):
-                await self._take_turn(batch, failed=failed)
-                return
+                return await self._answer(turn)
         await self._park(
-            "This turn could not be stored.", [inbound.model_dump(mode="json") for inbound in batch]
+            "This turn could not be stored.", turn.model_dump(mode="json")["call" if call else "batch"]
         )
-        self._mailbox.drop(batch)
+        return CommitResult()
 
-    async def _take_turn(self, batch: list[Inbound], *, failed: bool) -> None:
-        """The messages leave the mailbox only once the store has them; until then the loop decides again."""
-        turn = Turn(
-            conversation=self._id,
-            batch=batch,
-            at=workflow.now(),
-            session=self._stored.session,
-            gate=self._stored.gate,
-            rules_only=bool(stepping_in(batch, self._stored.session))
-            or any(inbound.drafts >= MOST_DRAFTS for inbound in batch),
-            failed=failed,
-        )
+    async def _answer(self, turn: Turn) -> CommitResult | None:
+        """None if a model's draft was abandoned."""
         plan: TurnPlan | None = TurnPlan()
-        if turn.said:
+        if turn.said or turn.call or (turn.amendments and workflow.patched(CORRECTIONS)):
             plan = await run_briefly(Activities.read_turn, turn, "Check the gate and ask the agent")
         if plan and plan.consult:
             plan = await consult(self._mailbox, turn, plan)
         if plan is None:
-            return
-        if result := plan.repeat:
-            self._adopt(result)
-        else:
-            with (change := self._new_change()).catching_bugs():
-                change = take_turn(turn, plan, _new_id)
-            result = await self._commit(change, "the turn")
-        is_settled = not result.conflict or self._stored.erased
-        self._mailbox.drop([inbound for inbound in batch if is_settled or inbound.key in result.seen])
-        for key, placeholder in result.replaces.items():
-            self._mailbox.amend(key, replaces=placeholder)
+            return None
+        if plan.repeat:
+            self._adopt(plan.repeat)
+            return plan.repeat
+        with (change := self._new_change()).catching_bugs():
+            change = take_turn(turn, plan, _new_id)
+        return await self._commit(change, "the turn")
 
     # Operators and deadlines
 

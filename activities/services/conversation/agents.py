@@ -4,6 +4,8 @@ import asyncio
 from dataclasses import dataclass
 
 from activities.adapters.redis.live import Live
+from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.conversation.transcripts import Transcripts
 from activities.config import Config
 from activities.services.conversation.history import History
 from activities.services.knowledge.base import KnowledgeBase
@@ -16,7 +18,7 @@ from domain.conversation.payloads import Consultation, Turn, TurnPlan, Verdict
 from domain.conversation.turn import session_to_answer
 from domain.llm import prompts
 from domain.llm.wording import carry_on
-from domain.messages import Inbound
+from domain.messages import Author, Inbound, Message
 from domain.playbook.model import Playbook
 
 # Beyond the models' own time, for a worker to take the activity up and to answer by rules.
@@ -32,17 +34,18 @@ class Agents:
     live: Live
     model_calls: ModelCalls
     sending: Sending
+    sessions: Sessions
+    transcripts: Transcripts
 
     async def by_rules(
         self, playbook: Playbook, turn: Turn, verdict: Verdict | None, transcriptions: dict[str, str]
     ) -> TurnPlan:
         """The plan also says whether a model could do better."""
-        evidence = Evidence(transcriptions)
-        response = await self._respond(playbook, turn, verdict, evidence)
-        plan = _plan(response, verdict, evidence)
-        if not (turn.rules_only or turn.failed):
+        evidence = Evidence(transcriptions, quoted=await self._quoted(turn))
+        plan = await self._respond(playbook, turn, verdict, evidence)
+        if turn.said and not (turn.rules_only or turn.failed):
             has_notes = bool(self._voice_notes(playbook, turn, plan))
-            chats = bool(self.config.model and (has_notes or response.is_unsure or _may_word(response)))
+            chats = bool(self.config.model and (has_notes or plan.is_unsure or _may_word(plan)))
             if budgets := has_notes + chats:
                 plan.consult = budgets * self.config.model_timeout_seconds + SPARE_SECONDS
         return plan
@@ -59,7 +62,7 @@ class Agents:
             self.history.recent(session, verdict.contexts if verdict else [], prompts.REMEMBERED_MESSAGES),
         )
         heard = await drafting.transcribe(playbook, self._voice_notes(playbook, turn, first))
-        evidence = Evidence(first.transcriptions | heard)
+        evidence = Evidence(first.transcriptions | heard, quoted=await self._quoted(turn))
         response = await self._respond(playbook, turn, verdict, evidence)
         if self.config.model and response.is_unsure:
             prompt = prompts.to_understand(playbook, session.progress, past, response.text)
@@ -72,11 +75,10 @@ class Agents:
             worded = await drafting.word(prompt, passages, partial)
             evidence.passages[response.question] = [worded] if worded else []
             response = respond(playbook, turn, verdict, evidence)
-        plan = _plan(response, verdict, evidence)
-        plan.usage = first.usage + drafting.usage
+        response.usage = first.usage + drafting.usage
         if partial.said:
-            carry_on(plan, partial.said, session.progress)
-        return plan
+            carry_on(response, partial.said, session.progress)
+        return response
 
     async def _respond(
         self, playbook: Playbook, turn: Turn, verdict: Verdict | None, evidence: Evidence
@@ -88,6 +90,24 @@ class Agents:
         evidence.passages[question] = await self.knowledge.search(playbook, contexts, question)
         return respond(playbook, turn, verdict, evidence)
 
+    async def _quoted(self, turn: Turn) -> dict[str, Message]:
+        """A button's id comes from the customer's phone, so it counts only if it names their own message."""
+        quoted, last = {}, turn.session
+        for inbound in turn.said:
+            if last and inbound.quote and (id := inbound.quote.message):
+                session = last if id.thread == last.id else await self.sessions.get(id.thread)
+                is_theirs = session and (session.conversation, session.user) == (
+                    turn.conversation,
+                    inbound.user,
+                )
+                if (
+                    is_theirs
+                    and (message := await self.transcripts.get(id))
+                    and message.author is not Author.NOTE
+                ):
+                    quoted[inbound.key] = message
+        return quoted
+
     def _voice_notes(self, playbook: Playbook, turn: Turn, plan: TurnPlan) -> list[Inbound]:
         """Those still to transcribe. One sent before its sender paired may be the code, read aloud."""
         return [
@@ -96,15 +116,6 @@ class Agents:
             if inbound.media and inbound.media.kind == "audio" and inbound.media.source
             if inbound.key not in plan.transcriptions and (inbound.user or not playbook.is_private)
         ]
-
-
-def _plan(response: Response, verdict: Verdict | None, evidence: Evidence) -> TurnPlan:
-    return TurnPlan(
-        verdict=verdict,
-        decision=response.decision,
-        afterword=response.afterword,
-        transcriptions=evidence.transcriptions,
-    )
 
 
 def _may_word(response: Response) -> bool:

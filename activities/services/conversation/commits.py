@@ -19,12 +19,14 @@ from activities.adapters.table.port import ConditionFailed, Operation
 from activities.config import Config
 from activities.services.alerts import Alerts
 from activities.services.playbook.contexts import Contexts
+from domain.conversation.calls import answers_due
 from domain.conversation.change import Change
 from domain.conversation.deadlines import next_deadline
 from domain.conversation.payloads import CommitResult, Parked, Recall, Recalled, Stored
 from domain.crm.events import publications
 from domain.messages import Answer, Author, Inbound
 from domain.playbook.model import Playbook
+from domain.privacy.retention import keep_known
 from domain.session import ConversationId
 from domain.states import TERMINAL_STATES
 from domain.team.search import new_terms
@@ -69,16 +71,19 @@ class Commits:
         conversation = change.conversation
         playbook = await self.contexts.playbook_of(conversation)
         _complete(change, playbook)
-        if self.config.events_url:
+        answers = answers_due(change)
+        if self.config.events_url or playbook.events:
             change.jobs += publications(change)
         now = time.time_ns()
         for position, job in enumerate(change.jobs):
             job.id = f"{now}-{position:02}"
         try:
-            await self.sessions.transition_state(change.revisions, list(self._along(change, playbook)))
+            await self.sessions.transition_state(
+                change.revisions, list(self._along(change, playbook, answers))
+            )
         except ConditionFailed:
             return await self.conflict(conversation, change.seen)
-        self._publish(change)
+        self._publish(change, answers)
         last = change.revisions[-1] if change.revisions else None
         # One that was already closed need not be the conversation's latest.
         if change.sets_gate or not last or last.state_before in TERMINAL_STATES:
@@ -100,7 +105,7 @@ class Commits:
                     stored.replaces[inbound.key] = record.message
                 else:
                     stored.seen.append(inbound.key)
-                    self._answer(inbound, record.answer)
+                    self._answer(inbound.key, record.answer)
         return stored
 
     async def park(self, parked: Parked) -> None:
@@ -115,7 +120,7 @@ class Commits:
             stored.deadline = next_deadline(playbook, stored.session, stored.gate)
         return stored
 
-    def _along(self, change: Change, playbook: Playbook) -> Iterator[Operation]:
+    def _along(self, change: Change, playbook: Playbook, answers: dict[str, Answer]) -> Iterator[Operation]:
         conversation, store = change.conversation, self.conversation_store
         yield store.not_erased(conversation.contact)
         yield from (self.transcripts.put(conversation, message) for message in change.messages)
@@ -124,8 +129,12 @@ class Commits:
         places = {message.key: message.id for message in change.messages}
         for inbound in change.seen:
             record = Seen(message=places.get(inbound.key), placeholder=bool(inbound.placeholder))
-            record.answer = None if inbound.sender.channel.is_provider else change.answer
+            record.answer = answers.get(inbound.key)
             yield self.seen.put(conversation, inbound, record, change.at)
+        for key in answers.keys() - change.callers:
+            yield self.seen.put_answer(conversation, key, answers[key], change.at)
+        if change.finishes:
+            yield store.take_job(conversation, change.finishes)
         if change.command and change.command.id:
             yield self.seen.put(conversation, change.command, Seen(outcome=change.outcome), change.at)
         if change.sets_gate:
@@ -138,24 +147,28 @@ class Commits:
         users |= {job.user for job in change.jobs if job.kind == "pairing_mail"}
         yield from (self.contacts.attach(user, conversation.contact) for user in users if user)
 
-    def _publish(self, change: Change) -> None:
-        for inbound in change.seen:
-            self._answer(inbound, change.answer)
+    def _publish(self, change: Change, answers: dict[str, Answer]) -> None:
+        for key, answer in answers.items():
+            self._answer(key, answer)
         for revision in change.revisions:
             session = revision.session
             self.live.announce(
                 change.conversation, session.id, state=session.state, before=revision.state_before
             )
-        if change.messages and not change.revisions:
+        if change.finishes and not change.revisions:
+            self.live.announce(change.conversation, change.finishes.session_id)
+        elif change.messages and not change.revisions:
             self.live.publish(conversation_topic(change.conversation), {"type": "gate"})
 
-    def _answer(self, inbound: Inbound, answer: Answer | None) -> None:
-        if answer and not inbound.sender.channel.is_provider:
-            self.live.publish(turn_topic(inbound.key), {"type": "answer", **answer.model_dump(mode="json")})
+    def _answer(self, key: str, answer: Answer | None) -> None:
+        if answer:
+            self.live.publish(turn_topic(key), {"type": "answer", **answer.model_dump(mode="json")})
 
 
 def _complete(change: Change, playbook: Playbook) -> None:
     """Fill in what a workflow cannot know."""
+    for revision in change.revisions:
+        keep_known(revision.session, [field.id for field in playbook.collect])
     if change.phrase:
         change.messages[-1].text = playbook.say(change.phrase)
     for message in change.messages:

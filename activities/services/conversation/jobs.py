@@ -1,6 +1,7 @@
 """One attempt at one job of the outbox."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 from activities.adapters.store.conversation.state import ConversationStore
 from activities.services.access.pairing_mail import PairingMailer
@@ -18,6 +19,9 @@ from domain.session import ConversationId
 
 # With doubling waits, about half a minute.
 MOST_BUGS = 6
+MAIL_HELD = timedelta(hours=24)
+# With the mail server's time-out, a try every minute.
+LONGEST_MAIL_WAIT = 45
 
 
 @dataclass
@@ -41,13 +45,16 @@ class Jobs:
         if not (job := await store.pending(conversation, attempt.job)):
             return None
         try:
-            if (delay := await self._run(conversation, job)) is not None:
+            if (delay := await self._run(conversation, job, attempt.patience)) is not None:
                 await store.count_attempt(conversation, job, bug=False)
                 return delay
         except ProsaError as error:
             await self.alerts.raise_alert(job.kind, error.detail)
-            if isinstance(error, Unavailable):
+            is_mail = job.kind in ("notify", "pairing_mail")
+            if isinstance(error, Unavailable) and not (is_mail and datetime.now(UTC) > job.at + MAIL_HELD):
                 await store.count_attempt(conversation, job, bug=False)
+                if is_mail:
+                    return min(2.0 ** min(job.attempts, 10), LONGEST_MAIL_WAIT)
                 raise
         except Exception:
             await self.alerts.raise_alert("bug", f"A job ({job.kind}) hit a bug. The log says where.")
@@ -64,7 +71,7 @@ class Jobs:
         parked = Parked(conversation=conversation, id=job.id, cause=cause, content=job.model_dump_json())
         await self.commits.park(parked)
 
-    async def _run(self, conversation: ConversationId, job: Job) -> float | None:
+    async def _run(self, conversation: ConversationId, job: Job, patience: float | None) -> float | None:
         match job.kind:
             case "send":
                 return await self.sending.send(conversation, job)

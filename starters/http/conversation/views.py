@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, JsonValue
 
 from activities.services.team.sessions import SessionReader
 from domain.dialogue.progress import FieldValue
-from domain.messages import Author, Channel, Delivery, MediaKind, Message, Referral
+from domain.messages import Author, CallRecord, Channel, Delivery, MediaKind, Message, Referral
 from domain.session import Session, Usage
 from domain.states import AgentName, HandoffReason, SessionState
 
@@ -34,6 +34,7 @@ class SessionView(BaseModel):
     agent: AgentName | None
     topic: str | None
     fields: dict[str, FieldValue]
+    results: dict[str, JsonValue]
     owner: str | None
     team: str | None
     labels: list[str]
@@ -63,6 +64,7 @@ class SessionView(BaseModel):
                 "workflow_id": str(session.conversation),
                 "topic": session.progress.topic,
                 "fields": session.progress.fields,
+                "results": session.progress.results,
                 "contact": vars(session.sender),
                 "transitions": [vars(edge) for edge in await sessions.transitions(session)],
                 "window_closes_at": session.window_closes_at,
@@ -94,6 +96,7 @@ class MessageView(BaseModel):
     error: str | None
     choices: list[str]
     media: MediaView | None
+    call: CallRecord | None
     placeholder: str | None
     edited_at: datetime | None
     automatic: bool = Field(description="The customer's auto-responder wrote it")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel
@@ -45,7 +46,7 @@ def _key(conversation: ConversationId, subject: Inbound | Command) -> Key:
     return conversation_key(conversation, f"SEEN#{subject.key}")
 
 
-def put_seen(key: Key, seen: Seen, at: datetime, *, over_placeholder: bool = False) -> Operation:
+def put_seen(key: Key, seen: Seen, at: datetime, *, over_placeholder: bool = False) -> Put:
     attributes: dict[str, Value | None] = {
         "data": seen.model_dump_json(exclude_defaults=True),
         "placeholder": seen.placeholder or None,
@@ -63,6 +64,12 @@ class SeenStore:
     ) -> Operation:
         replaces = isinstance(subject, Inbound) and subject.replaces is not None
         return put_seen(_key(conversation, subject), seen, at, over_placeholder=replaces)
+
+    def put_answer(self, conversation: ConversationId, key: str, answer: Answer, at: datetime) -> Operation:
+        """For a caller's message that was handled earlier, and whose answer waited for a step's call."""
+        return replace(
+            put_seen(conversation_key(conversation, f"SEEN#{key}"), Seen(answer=answer), at), expect={}
+        )
 
     async def get(self, conversation: ConversationId, subject: Inbound | Command) -> Seen | None:
         return await self._get(_key(conversation, subject))

@@ -93,6 +93,11 @@ class ConversationStore:
         with suppress(ConditionFailed):
             await self._table.transact([Update(key, counts, expect={"PK": key.pk})])
 
+    def take_job(self, conversation: ConversationId, job: Job) -> Operation:
+        """Finish a job within a commit, which fails if another has finished it."""
+        key = job_key(conversation, job)
+        return Delete(key, {"PK": key.pk})
+
     async def finish(self, conversation: ConversationId, job: Job) -> None:
         await self._table.transact([Delete(job_key(conversation, job))])
 
