@@ -57,7 +57,9 @@ class _Check:
     @cached_property
     def _parameters(self) -> set[str]:
         fields = get_flat_params(self._route.dependant)
-        return {field.alias for field in fields if isinstance(field.field_info, params.Query)}
+        # The fields of a model that stands for the whole query are not marked as `Query`.
+        elsewhere = params.Path | params.Header | params.Cookie
+        return {field.alias for field in fields if not isinstance(field.field_info, elsewhere)}
 
     @cached_property
     def _body(self) -> TypeAdapter[Any]:

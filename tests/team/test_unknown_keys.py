@@ -49,3 +49,8 @@ async def test_talking_routes_pages_and_a_users_payload_take_anything(demo):
     assert (await demo.anonymous.get("/chat/vendas?utm_source=instagram")).status_code == 200
     user = {"email": "livre@example.com", "payload": {"cargo": "TI", "contexts": [{"id": "interno", "x": 1}]}}
     assert (await demo.api.post("/add_user_getter", json=user)).status_code == 200
+
+
+async def test_a_query_that_is_one_model_knows_its_fields(demo):
+    response = await demo.api.get("/user_history/vendas", params={"email": "nobody@example.com", "limit": 1})
+    assert response.status_code == 404
