@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from activities.adapters.store.privacy.former_addresses import note_former_addresses
 from activities.adapters.table.port import (
     ABSENT,
     Check,
@@ -155,7 +156,7 @@ class Users:
         new = new.model_copy(update={"version": new.version + 1})
         attributes: Item = {"data": new.model_dump_json(), "version": new.version}
         put = Put(_profile(new.id), attributes, {"version": old.version} if old else ABSENT)
-        await self._table.transact([put, *_relink(old, new), *also])
+        await self._table.transact([put, *_relink(old, new), *note_former_addresses(old, new), *also])
         return new
 
     async def delete(self, user: User) -> None:
