@@ -22,15 +22,21 @@ Rows = dict[int, dict[str, Any]]
 
 @dataclass
 class Listing:
-    # The header that each thing was read from, and those that were not read.
+    header: list[str]
+    # The header that each thing is read from.
     columns: dict[str, str]
-    ignored: list[str]
-    # Each row's cells as the file has them, by what they hold.
+    # Each row's cells as the file has them: by what they hold, and all of them in order.
     rows: Rows = field(default_factory=dict)
+    whole: dict[int, list[object]] = field(default_factory=dict)
     problems: dict[int, str] = field(default_factory=dict)
 
+    @property
+    def ignored(self) -> list[str]:
+        return [title for title in self.header if title and title not in self.columns.values()]
+
     def print_columns(self) -> None:
-        print("Columns:", ", ".join(f'{name} from "{title}"' for name, title in self.columns.items()))
+        read = (title if name == title else f'{name} from "{title}"' for name, title in self.columns.items())
+        print("Columns:", ", ".join(read))
         if self.ignored:
             print("Not read:", ", ".join(self.ignored))
 
@@ -48,10 +54,7 @@ def read_listing(
         raise Invalid("several_sheets", f"Several sheets list people: {names}. Choose with --sheet.")
     header = sheets[0].header
     places = find_columns(header, headers)
-    listing = Listing(
-        columns={name: header[place] for name, place in places.items()},
-        ignored=[title for place, title in enumerate(header) if title and place not in places.values()],
-    )
+    listing = Listing(header, {name: header[place] for name, place in places.items()})
     for row in sheets[0].rows:
         if sheets[0].is_csv and len(row.cells) > len(header):
             listing.problems[row.line] = (
@@ -59,6 +62,7 @@ def read_listing(
             )
         else:
             listing.rows[row.line] = {name: row.cells[place] for name, place in places.items()}
+            listing.whole[row.line] = row.cells
     return listing
 
 

@@ -8,6 +8,14 @@ HEADERS = {
     "phone, phone number, telephone",
     "active": "active, is active; status, enabled",
     "contexts": "contexts; context; assistants",
+    "recipient": "number, to",
+    "customer": "customer, patient",
+    "id_context": "id_context, context",
+    "topic": "topic",
+    "text": "text, message",
+    "template": "template",
+    "send_at": "send_at",
+    "message_id": "message_id",
 }
 ACTIVE = "yes, y, true, 1, x, active"
 INACTIVE = "no, n, false, 0, inactive, disabled, deactivated, terminated, dismissed, fired, resigned, left"

@@ -10,6 +10,14 @@ HEADERS = {
     "telefone; fone, tel",
     "active": "ativo, ativa, ativo(a); situação",
     "contexts": "contextos; contexto; assistentes",
+    "recipient": "número, número do whatsapp, contato",
+    "customer": "cliente, paciente",
+    "id_context": "contexto",
+    "topic": "tópico",
+    "text": "texto, mensagem",
+    "template": "template",
+    "send_at": "enviar em",
+    "message_id": "id da mensagem",
 }
 ACTIVE = "sim, s, verdadeiro, ativo, ativa, ativo(a), admitido, admitida, trabalhando"
 INACTIVE = (

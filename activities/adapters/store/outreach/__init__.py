@@ -1,0 +1,1 @@
+"""Scheduled messages, the queues that they wait in, and opt-outs."""

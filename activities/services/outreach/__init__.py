@@ -1,0 +1,1 @@
+"""Writing first: scheduling and dispatching messages, and keeping to opt-outs."""

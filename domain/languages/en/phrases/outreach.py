@@ -1,0 +1,3 @@
+"""Writing first."""
+
+PHRASES = {"rating_thanks": "Thanks for your rating!"}
