@@ -12,6 +12,8 @@ MAX_RESULT_BYTES = 64 * 1024
 # `file` fetches what a step sends. `fault` stands for a step that could not be worked out: it fails at once,
 # so that it is shown, reported and handed off like any other failure.
 CallKind = Literal["http", "python", "query", "file", "fault"]
+# `refused` is a system's no, which the playbook reads as null.
+CallOutcome = Literal["ok", "refused", "failed"]
 
 
 class Call(Record):
@@ -29,6 +31,9 @@ class Call(Record):
     headers: dict[str, str] = {}
     # A request's JSON, a function's values, or a query's parameters.
     data: JsonValue = None
+    # A function's. A system has its own.
+    timeout: float = 0
+    idempotent: bool = False
 
     @property
     def writes(self) -> bool:
@@ -40,6 +45,10 @@ class Call(Record):
         """A name for it that holds nothing personal."""
         return f"{self.step} ({self.target})" if self.target else self.step
 
+    def result(self, session_id: str, outcome: CallOutcome) -> "CallResult":
+        about = self.model_dump(include={"step", "number", "kind", "target"})
+        return CallResult(session_id=session_id, outcome=outcome, **about)
+
 
 class CallResult(Record):
     session_id: str
@@ -47,8 +56,7 @@ class CallResult(Record):
     number: int
     kind: CallKind
     target: str = ""
-    # `refused` is a system's no, which the playbook reads as null.
-    outcome: Literal["ok", "refused", "failed"]
+    outcome: CallOutcome
     value: JsonValue = None
     file: Media | None = None
     # The HTTP status of the last try, if it was answered.

@@ -27,7 +27,8 @@ def call_for(playbook: Playbook, course: Course, stop: Stop, number: int) -> Cal
             data=values.data(step.body),
         )
     if isinstance(step, PythonStep):
-        return Call(step=key, number=number, kind="python", target=step.python, data=values.known)
+        rules = step.model_dump(include={"timeout", "idempotent"})
+        return Call(step=key, number=number, kind="python", target=step.python, data=values.known, **rules)
     if isinstance(step, QueryStep):
         data = values.data(step.parameters)
         return Call(step=key, number=number, kind="query", target=step.database, text=step.sql, data=data)

@@ -37,6 +37,16 @@ class BrokenFiles(Invalid):
         self.problems = problems
 
 
+def file_beside(folder: Path, name: str) -> Path:
+    """Raises `ValueError` unless it is a file in the playbooks' folder."""
+    path = folder / name
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise ValueError(f"'{name}' is outside the playbooks' folder")
+    if not path.is_file():
+        raise ValueError(f"there is no file '{name}' beside the playbook")
+    return path
+
+
 def read_text(path: Path, limit: int) -> str:
     try:
         if path.stat().st_size > limit:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import structlog
 
-from activities.adapters.playbook.files import BrokenFiles, YamlFile, read_text
+from activities.adapters.playbook.files import BrokenFiles, YamlFile, file_beside, read_text
+from activities.adapters.playbook.neighbours import missing_neighbours
+from activities.adapters.topics.classifier import classifier_of
 from domain.knowledge.passages import Document
 from domain.messages import Channel
 from domain.playbook.model import Playbook
@@ -45,6 +47,9 @@ class _Contents:
                 if (first := self.accounts.setdefault((channel, account), playbook)) is not playbook:
                     cause = f"'{account}' already leads to '{first.id}'"
                     self.problems.append(file.problem(["channels", channel, position], cause))
+        self.problems += (file.problem(*found) for found in missing_neighbours(playbook, file.path.parent))
+        # Fitted now, so that no customer waits for it.
+        classifier_of(playbook)
         self.documents[playbook.id] = []
         for position, name in enumerate(playbook.knowledge):
             try:
@@ -56,13 +61,9 @@ class _Contents:
 
 
 def _document(folder: Path, name: str) -> Document:
-    path = folder / name
-    if not path.resolve().is_relative_to(folder.resolve()):
-        raise ValueError(f"'{name}' is outside the playbooks' folder")
-    if path.suffix.lower() not in KNOWLEDGE_SUFFIXES:
+    if Path(name).suffix.lower() not in KNOWLEDGE_SUFFIXES:
         raise ValueError(f"'{name}' is not a {' or '.join(KNOWLEDGE_SUFFIXES)} file")
-    if not path.is_file():
-        raise ValueError(f"there is no file '{name}' beside the playbook")
+    path = file_beside(folder, name)
     return Document(title=path.name, text=read_text(path, MAX_KNOWLEDGE_BYTES))
 
 
@@ -104,7 +105,7 @@ class Playbooks:
         from watchfiles import awatch
 
         # The folder may also hold `prosa dev`'s data, which changes on every turn.
-        suffixes = (".yaml", ".yml", *KNOWLEDGE_SUFFIXES)
+        suffixes = (".yaml", ".yml", ".py", *KNOWLEDGE_SUFFIXES)
         async for _ in awatch(self.folder, watch_filter=lambda _, path: path.lower().endswith(suffixes)):
             try:
                 await asyncio.to_thread(self.reload)

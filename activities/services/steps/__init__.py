@@ -1,0 +1,1 @@
+"""Making the calls that steps ask for, each exactly once."""
