@@ -2,29 +2,19 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel
-
 from domain.actions import Action
 from domain.dialogue.form import topic_of
 from domain.dialogue.meaning import Understanding
 from domain.dialogue.policy.reply import MOST_CHOICES, ReplyBuilder
 from domain.dialogue.progress import Decision, FieldValue, Offer, Progress
 from domain.fields.values import checked
+from domain.knowledge.results import Found as Found
+from domain.knowledge.results import SearchResult
 from domain.playbook.model import Field, Playbook, Topic
 from domain.states import AGENTS, CloseReason, HandoffReason
 from domain.states import SessionState as S
 
 MOST_FAILURES = 3
-
-
-class Found(BaseModel, frozen=True):
-    """An answer from the knowledge."""
-
-    text: str
-    source: str | None = None
-    # Set when it came from another private context.
-    context_id: str | None = None
-    context_name: str | None = None
 
 
 def decide(
@@ -33,11 +23,13 @@ def decide(
     progress: Progress,
     understanding: Understanding,
     now: datetime,
-    found: Found | None = None,
+    found: SearchResult | Found | None = None,
 ) -> Decision:
     if state is S.HANDOFF_PENDING:
         return _acknowledge(playbook, progress, now)
-    return _Policy(playbook, state, progress, understanding, now).decide(found)
+    return _Policy(playbook, state, progress, understanding, now).decide(
+        found.best if isinstance(found, SearchResult) else found
+    )
 
 
 def apologise(playbook: Playbook, state: S, progress: Progress, now: datetime) -> Decision:

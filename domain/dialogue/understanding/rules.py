@@ -18,10 +18,16 @@ from domain.languages.intents import is_question, opener, overall_verdict, says,
 from domain.languages.signals import is_opt_out
 from domain.playbook.model import Playbook
 from domain.states import AGENTS, SessionState
+from domain.topics.guess import Classifier
 
 
 def understand(
-    playbook: Playbook, state: SessionState, progress: Progress, utterance: Utterance, now: datetime
+    playbook: Playbook,
+    state: SessionState,
+    progress: Progress,
+    utterance: Utterance,
+    now: datetime,
+    classify: Classifier | None = None,
 ) -> Understanding:
     analysis = Analysis(playbook, state, progress, utterance, now)
     heard, message = analysis.heard, analysis.message
