@@ -1,20 +1,18 @@
 """The Temporal worker."""
 
-import compileall
 from datetime import timedelta
 from inspect import getmembers, ismethod
-from pathlib import Path
 
 from temporalio.client import Client
-from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
+from temporalio.worker import FixedSizeSlotSupplier, PollerBehaviorSimpleMaximum, Worker, WorkerTuner
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
-import workflows
 from activities.config import Config
 from activities.conversation import ConversationActivities
 from activities.crm import CrmActivities
 from activities.interceptor import ActivityPolicy
 from activities.privacy import PrivacyActivities
+from starters.task_slots import TaskSlots
 from starters.wiring import Services
 from workflows.conversation.workflow import Conversation
 from workflows.crm import EventDelivery
@@ -29,13 +27,8 @@ POLLERS = PollerBehaviorSimpleMaximum(10)
 
 
 def sandbox() -> SandboxedWorkflowRunner:
-    """The sandbox imports `workflows` anew for every run, and guards it.
-
-    The rest is imported once: `domain` can reach no clock or I/O, and `activities` is only named.
-    """
-    # Where Python writes no bytecode, each run would compile the sources again.
-    compileall.compile_dir(Path(workflows.__file__).parent, quiet=2)
-    ours = ("domain", "activities", "pydantic_core")
+    """Our own modules are imported once, and not for every run. The tests replay with `workflows` guarded."""
+    ours = ("domain", "activities", "workflows", "pydantic_core")
     return SandboxedWorkflowRunner(SandboxRestrictions.default.with_passthrough_modules(*ours))
 
 
@@ -54,15 +47,18 @@ def build_worker(services: Services) -> Worker:
         interceptors=[ActivityPolicy()],
         workflow_runner=sandbox(),
         max_cached_workflows=config.cached_workflows,
-        # A task has 10 s from when it is taken, so a backlog is better left in Temporal's queue than
-        # started all at once. With no cache, one task would evict another during its local activity.
-        max_concurrent_workflow_tasks=16 if config.cached_workflows else 1,
+        tuner=WorkerTuner.create_composite(
+            # With no cache, one task would evict another during its local activity.
+            workflow_supplier=TaskSlots() if config.cached_workflows else FixedSizeSlotSupplier(1),
+            # Most activities only wait, for a model, a provider or a business's system.
+            activity_supplier=FixedSizeSlotSupplier(1000),
+            local_activity_supplier=FixedSizeSlotSupplier(1000),
+            nexus_supplier=FixedSizeSlotSupplier(1),
+        ),
         workflow_task_poller_behavior=POLLERS,
         activity_task_poller_behavior=POLLERS,
         # Fewer would leave new conversations waiting behind those that are under way.
         nonsticky_to_sticky_poll_ratio=0.5,
-        # Most activities only wait, for a model or a provider.
-        max_concurrent_activities=1000,
         # How long a conversation waits for the worker that has it cached, which may be dead.
         sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),
         # A cancellation arrives with a heartbeat, which the SDK would hold back for most of its time-out.

@@ -62,6 +62,7 @@ def answers_due(change: Change) -> dict[str, Answer]:
         else:
             cut_short = Answer(reply=held.reply, files=held.files, session_id=holder.id, state=holder.state)
             due = dict.fromkeys(held.keys, cut_short)
+    change.answered = bool(callers)
     if session and callers and starts_a_call:
         session.held_answer = HeldAnswer(keys=callers, reply=answer.reply, files=answer.files)
         return due

@@ -51,6 +51,8 @@ class Change(BaseModel):
     # The messages that this handles, and what a caller who waits for them is told.
     seen: list[Inbound] = []
     answer: Answer | None = None
+    # Set by the commit: a caller gets this change's reply, now or when a call is over.
+    answered: bool = False
     # The call whose result this handles.
     finishes: MakeCall | None = None
     # The command that this carries out, and its result.

@@ -3,20 +3,25 @@ import json
 import pytest
 from temporalio import workflow
 from temporalio.worker import Replayer
+from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
 from activities.adapters.keyring import Keyring
 from activities.adapters.table.backends import FORMAT_VERSION, open_table
 from activities.adapters.table.port import Key, Put
 from starters.codec import data_converter
-from starters.worker import WORKFLOWS, sandbox
+from starters.worker import WORKFLOWS
 from tests.upgrades.kept import CUSTOMER, EMPLOYEE, HERE, SECRET_KEY, history_in, items_in, recordings
 
 HISTORIES = sorted(HERE.glob("*/histories/*.json.gz"))
+# A worker passes `workflows` through its sandbox, so this is where a clock or I/O in it would be caught.
+FULL_SANDBOX = SandboxedWorkflowRunner(
+    SandboxRestrictions.default.with_passthrough_modules("domain", "activities", "pydantic_core")
+)
 
 
 def replayer(workflows):
     converter = data_converter(Keyring(SECRET_KEY))
-    return Replayer(workflows=workflows, workflow_runner=sandbox(), data_converter=converter)
+    return Replayer(workflows=workflows, workflow_runner=FULL_SANDBOX, data_converter=converter)
 
 
 def test_the_present_format_and_every_kind_of_workflow_are_recorded():
