@@ -9,11 +9,12 @@ from domain.conversation.payloads import Turn, TurnPlan, Verdict
 from domain.conversation.turn import may_take_afterword, session_to_answer
 from domain.conversation.utterance import CHAT_OPENED, as_amended, correction_of, utterance_of
 from domain.dialogue.meaning import Utterance
-from domain.dialogue.policy.decide import Found, apologise, decide
+from domain.dialogue.policy.decide import apologise, decide
 from domain.dialogue.policy.walk import after_call
 from domain.dialogue.progress import Decision, Progress
 from domain.dialogue.signals import is_bare_thanks
 from domain.dialogue.understanding.rules import understand
+from domain.knowledge.results import SearchResult
 from domain.languages.signals import is_away_message, is_opt_in
 from domain.llm.proposal import Proposal, vet
 from domain.messages import Inbound, Message, Origin, Quote
@@ -22,18 +23,21 @@ from domain.session import Session
 from domain.states import CloseReason, SessionState
 from domain.steps.calls import CallResult
 from domain.steps.values import situated
+from domain.topics.guess import Classifier
 
 QUOTE_LENGTH = 300
 
 
 @dataclass
 class Evidence:
-    """What only I/O can find out. `respond` says what more would help, and is called again with it."""
+    """What the domain cannot find out. `respond` says what more would help, and is called again with it."""
 
+    # The playbook's topics, as they were learnt when it loaded.
+    classify: Classifier
     # Voice notes as text, by message key.
     transcriptions: dict[str, str] = field(default_factory=dict)
-    # The best passages of the knowledge, by question.
-    passages: dict[str, list[Found]] = field(default_factory=dict)
+    # What the knowledge holds, by question.
+    passages: dict[str, SearchResult] = field(default_factory=dict)
     # The stored message that each message quotes, by the key of the one that quotes it.
     quoted: dict[str, Message] = field(default_factory=dict)
     # What a model takes the message to mean.
@@ -60,7 +64,7 @@ def respond(playbook: Playbook, turn: Turn, verdict: Verdict | None, evidence: E
     if written := [each for each in said if each.key not in automatic]:
         response = _to_messages(playbook, turn, user, written, evidence)
     elif automatic:
-        response = _to_away_message(playbook, turn, user, said[-1])
+        response = _to_away_message(playbook, turn, user, said[-1], evidence)
     else:
         response = _to_amendments(playbook, turn, evidence)
     response.verdict, response.automatic, response.transcriptions = (
@@ -98,7 +102,7 @@ def _to_utterance(
     playbook: Playbook, turn: Turn, session: Session, utterance: Utterance, evidence: Evidence
 ) -> Response:
     situation = playbook, session.state, situated(playbook, session.progress, session.sender, turn.at)
-    heard = understand(*situation, utterance, turn.at)
+    heard = understand(*situation, utterance, turn.at, evidence.classify)
     heard.opts_out |= any(each.opts_out for each in turn.said)
     consent = False if heard.opts_out else None
     if session.state is SessionState.HUMAN:
@@ -111,9 +115,11 @@ def _to_utterance(
         return Response(decision=leaving, consent=consent)
     if evidence.proposal:
         heard = vet(evidence.proposal, *situation, utterance.text, heard, turn.at)
-    found = next(iter(evidence.passages.get(heard.question or "", ())), None)
+    found = evidence.passages.get(heard.question or "")
     # A bare question that finds nothing may be a topic in other words, or lean on an earlier one.
-    found_nothing = heard.question and not (found or heard.values or heard.topic or heard.wrong)
+    found_nothing = heard.question and not (
+        (found and found.passages) or heard.values or heard.topic or heard.wrong
+    )
     may_ask_a_model = session.is_with_bot and utterance.text and not (utterance.is_stale or utterance.about)
     return Response(
         decision=decide(*situation, heard, turn.at, found),
@@ -137,13 +143,15 @@ def _to_amendments(playbook: Playbook, turn: Turn, evidence: Evidence) -> Respon
     return Response(decision=decision if is_news else None)
 
 
-def _to_away_message(playbook: Playbook, turn: Turn, user: str | None, away: Inbound) -> Response:
+def _to_away_message(
+    playbook: Playbook, turn: Turn, user: str | None, away: Inbound, evidence: Evidence
+) -> Response:
     """It fills no field and calls nobody. One that came too late for a machine has the question repeated."""
     session = session_to_answer(turn, user)
     is_prompt = session.loop and session.loop.is_prompt(away.sent_at or turn.at)
     if is_prompt or not (session.version and session.is_with_bot):
         return Response(afterword=True)
-    return _to_utterance(playbook, turn, session, Utterance(is_stale=True), Evidence())
+    return _to_utterance(playbook, turn, session, Utterance(is_stale=True), evidence)
 
 
 def _unless_in_a_loop(response: Response, turn: Turn, said: list[Inbound], *, is_away: bool) -> Response:

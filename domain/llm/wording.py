@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from domain.conversation.payloads import TurnPlan
-from domain.dialogue.policy.decide import Found
 from domain.dialogue.progress import Decision, Progress
+from domain.knowledge.results import Found
 from domain.languages import fold
 from domain.llm.prompts import NO_ANSWER
 from domain.llm.sentences import sentences

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
+from activities.adapters.topics.classifier import classifier_of
 from domain.conversation.agent import Evidence, respond
 from domain.conversation.change import Change
 from domain.conversation.deadlines import meet_deadline, next_deadline
@@ -94,7 +95,7 @@ class Phone:
         quoted = {each.key: by_id[each.quote.message] for each in batch if each.quote and each.quote.message}
         plan = TurnPlan()
         if turn.said or turn.amendments:
-            plan = respond(self.playbook, turn, None, Evidence(quoted=quoted))
+            plan = respond(self.playbook, turn, None, Evidence(classifier_of(self.playbook), quoted=quoted))
         return self._commit(take_turn(turn, plan, self._ids.__next__)).answer.reply
 
     def wait_for_the_deadline(self):

@@ -7,15 +7,13 @@ from itertools import count
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from activities.adapters.topics.classifier import classifier_of
+from domain.conversation.agent import Evidence, respond
 from domain.conversation.change import Change
 from domain.conversation.commands import PHONE, Command
 from domain.conversation.deadlines import meet_deadline, next_deadline
 from domain.conversation.payloads import Gate, Stored, Turn, TurnPlan, Verdict
-from domain.conversation.turn import may_take_afterword, session_to_answer, take_turn
-from domain.dialogue.meaning import Utterance
-from domain.dialogue.policy.decide import apologise, decide
-from domain.dialogue.signals import is_bare_thanks
-from domain.dialogue.understanding.rules import understand
+from domain.conversation.turn import session_to_answer, take_turn
 from domain.errors import Conflict, Forbidden
 from domain.messages import Channel, Inbound, Sender
 from domain.session import ConversationId
@@ -86,8 +84,8 @@ class Conversation(RuleBasedStateMachine):
     @rule(user=st.sampled_from(["joana", "pedro"]), has_code=st.booleans())
     def access_ends_and_someone_will_pair(self, user, has_code):
         gate = Gate(sender=SENDER, expires_at=self.now + timedelta(minutes=5) if has_code else None)
-        reading = TurnPlan(verdict=Verdict(reply="Who are you?", gate=gate))
-        change = self._commit(take_turn(self._turn(["a secret"]), reading, self.ids.__next__))
+        plan = TurnPlan(verdict=Verdict(reply="Who are you?", gate=gate))
+        change = self._commit(take_turn(self._turn(["a secret"]), plan, self.ids.__next__))
         assert [(it.author, it.id.thread) for it in change.messages] == [("bot", str(CONVERSATION))]
         assert not (self.last and self.last.is_open)
         self.user = user
@@ -140,18 +138,10 @@ class Conversation(RuleBasedStateMachine):
         )
 
     def _answered(self, turn):
-        reading = TurnPlan(verdict=Verdict(user=self.user) if self.user else None)
-        text, session = "\n".join(it.text for it in turn.batch), session_to_answer(turn, self.user)
-        situation = self.playbook, session.state, session.progress
-        if may_take_afterword(turn.session, self.user, turn.at) and is_bare_thanks(text):
-            reading.afterword = True
-        elif session.state != "HUMAN":
-            heard = understand(*situation, Utterance(text=text), turn.at)
-            reading.decision = (
-                apologise(*situation, turn.at) if turn.failed else decide(*situation, heard, turn.at, None)
-            )
-        change = self._commit(take_turn(turn, reading, self.ids.__next__))
-        answers = ["bot"] if reading.decision else []
+        verdict, session = Verdict(user=self.user) if self.user else None, session_to_answer(turn, self.user)
+        plan = respond(self.playbook, turn, verdict, Evidence(classifier_of(self.playbook)))
+        change = self._commit(take_turn(turn, plan, self.ids.__next__))
+        answers = ["bot"] if plan.decision and plan.decision.reply else []
         assert [it.author for it in change.messages] == ["customer"] * len(turn.batch) + answers
         assert self.last.user == self.user
         if self.last.state == "HANDOFF_PENDING" != session.state:
@@ -195,7 +185,11 @@ class Conversation(RuleBasedStateMachine):
             path = ["NEW", *(edge.target for edge in session.transitions)]
             assert [edge.source for edge in session.transitions] == path[:-1]
             assert {(edge.source, edge.target) for edge in session.transitions} <= EDGES
-            assert session.state == path[-1] or session.close_reason in ("force_closed", "access_revoked")
+            assert session.state == path[-1] or session.close_reason in (
+                "force_closed",
+                "access_revoked",
+                "cancelled",
+            )
             assert session.is_open == (session.closed_at is None) == (session.close_reason is None)
             assert bool(session.owner) == ("HUMAN" in path)
             assert bool(session.handoff_reason) == ("HANDOFF_PENDING" in path)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from activities.adapters.redis.live import Live
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.transcripts import Transcripts
+from activities.adapters.topics.classifier import classifier_of
 from activities.config import Config
 from activities.services.conversation.history import History
 from activities.services.knowledge.base import KnowledgeBase
@@ -16,6 +17,7 @@ from activities.services.whatsapp.sending import Sending
 from domain.conversation.agent import Evidence, Response, respond
 from domain.conversation.payloads import Consultation, Turn, TurnPlan, Verdict
 from domain.conversation.turn import session_to_answer
+from domain.knowledge.results import Found, SearchResult
 from domain.llm import prompts
 from domain.llm.wording import carry_on
 from domain.messages import Author, Inbound, Message
@@ -41,11 +43,11 @@ class Agents:
         self, playbook: Playbook, turn: Turn, verdict: Verdict | None, transcriptions: dict[str, str]
     ) -> TurnPlan:
         """The plan also says whether a model could do better."""
-        evidence = Evidence(transcriptions, quoted=await self._quoted(turn))
+        evidence = Evidence(classifier_of(playbook), transcriptions, quoted=await self._quoted(turn))
         plan = await self._respond(playbook, turn, verdict, evidence)
         if turn.said and not (turn.rules_only or turn.failed):
             has_notes = bool(self._voice_notes(playbook, turn, plan))
-            chats = bool(self.config.model and (has_notes or plan.is_unsure or _may_word(plan)))
+            chats = bool(self.config.model and (has_notes or plan.is_unsure or _to_word(plan, evidence)))
             if budgets := has_notes + chats:
                 plan.consult = budgets * self.config.model_timeout_seconds + SPARE_SECONDS
         return plan
@@ -62,18 +64,21 @@ class Agents:
             self.history.recent(session, verdict.contexts if verdict else [], prompts.REMEMBERED_MESSAGES),
         )
         heard = await drafting.transcribe(playbook, self._voice_notes(playbook, turn, first))
-        evidence = Evidence(first.transcriptions | heard, quoted=await self._quoted(turn))
+        evidence = Evidence(
+            classifier_of(playbook), first.transcriptions | heard, quoted=await self._quoted(turn)
+        )
         response = await self._respond(playbook, turn, verdict, evidence)
         if self.config.model and response.is_unsure:
-            prompt = prompts.to_understand(playbook, session.progress, past, response.text)
+            prompt = prompts.to_understand(
+                playbook, session.progress, past, response.text, response.candidates
+            )
             evidence.proposal = await drafting.propose(prompt)
             response = await self._respond(playbook, turn, verdict, evidence)
         partial = PartialReply(self.live, drafting.drafts, turn.said[-1], verdict.reply if verdict else None)
-        if self.config.model and response.question and _may_word(response):
-            passages = evidence.passages[response.question]
+        if self.config.model and response.question and (passages := _to_word(response, evidence)):
             prompt = prompts.to_answer(playbook, passages, past, response.question)
             worded = await drafting.word(prompt, passages, partial)
-            evidence.passages[response.question] = [worded] if worded else []
+            evidence.passages[response.question] = SearchResult(passages=[worded] if worded else [])
             response = respond(playbook, turn, verdict, evidence)
         response.usage = first.usage + drafting.usage
         if partial.said:
@@ -118,5 +123,7 @@ class Agents:
         ]
 
 
-def _may_word(response: Response) -> bool:
-    return bool(response.decision and response.decision.drawn_from)
+def _to_word(response: Response, evidence: Evidence) -> list[Found]:
+    """The passages that the reply opens with the best of, which a model could word better."""
+    found = evidence.passages.get(response.question or "")
+    return found.passages if found and response.decision and response.decision.drawn_from else []

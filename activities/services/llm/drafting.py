@@ -14,8 +14,8 @@ from activities.services.alerts import Alerts
 from activities.services.llm.models import Models
 from activities.services.llm.partial_reply import PartialReply
 from domain.conversation.payloads import Turn
-from domain.dialogue.policy.decide import Found
 from domain.errors import Invalid, Unavailable
+from domain.knowledge.results import Found
 from domain.llm.prompts import Prompt
 from domain.llm.proposal import Proposal
 from domain.llm.wording import Unsupported, Wording
