@@ -1,19 +1,21 @@
 """Telling a person at the business phone from the phone's own greeting and away message.
 
-No provider marks those, so their timing and the app's way of writing them must do.
+No provider says which is which. A text is a person's unless there is evidence against it.
 """
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from domain.dialogue.signals import is_away_message
 from domain.messages import Inbound
 from domain.session import Session
 
-# The phone answers someone who writes after a silence, and does so sooner than a person could.
+# The phone greets someone who writes after a silence, and does so within this time.
 SILENCE = timedelta(minutes=1)
-TOO_QUICK = timedelta(seconds=5)
-# The Business app often starts its automatic texts with this invisible mark, which nobody types.
-LEFT_TO_RIGHT_MARK = "\u200e"
+# The Business app often starts its automatic texts with this invisible character, which nobody types.
+LEFT_TO_RIGHT = "\u200e"
+# Staff say "Bom dia" and "Só um momento" to everybody.
+SHORTEST_GREETING = 20
 
 
 def stepping_in(batch: Sequence[Inbound], session: Session | None) -> list[Inbound]:
@@ -30,6 +32,14 @@ def returned_at(batch: Sequence[Inbound], session: Session | None) -> datetime |
     return first if first and first - session.customer_spoke_at >= SILENCE else session.customer_returned_at
 
 
+def may_be_a_greeting(staff: Inbound) -> bool:
+    """Whether its having gone to other contacts would count as evidence."""
+    return not staff.media and len(staff.text.strip()) >= SHORTEST_GREETING
+
+
 def _is_automatic(staff: Inbound, cue: datetime | None) -> bool:
-    is_too_quick = bool(staff.sent_at and cue and abs(staff.sent_at - cue) <= TOO_QUICK)
-    return not staff.media and (is_too_quick or staff.text.startswith(LEFT_TO_RIGHT_MARK))
+    if staff.media:
+        return False
+    # Later in a conversation, a text that others got too is a quick reply that somebody picked.
+    greets = bool(staff.automatic and staff.sent_at and cue and abs(staff.sent_at - cue) < SILENCE)
+    return greets or staff.text.startswith(LEFT_TO_RIGHT) or is_away_message(staff.text)

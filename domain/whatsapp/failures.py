@@ -10,7 +10,7 @@ class Remedy(StrEnum):
     # Not sent, and this message never will be.
     GIVE_UP = "give_up"
     # Not sent, and no message will be until a person mends the account.
-    ALERT = "alert"
+    HOLD = "hold"
     # Perhaps sent: the answer was lost.
     SETTLE = "settle"
 
@@ -22,10 +22,15 @@ class Failure:
     reason: str
     # Each wait is this many times the one before.
     backoff: int = 2
+    # The person has told WhatsApp that they want no marketing from this business.
+    opted_out: bool = False
 
 
 _LONGEST_WAIT = 300
+# Whoever mends the account then sees the held messages go within a minute.
+_LONGEST_HOLD = 45
 
 
 def wait_after(failure: Failure, failures: int) -> float:
-    return float(min(failure.backoff ** (failures - 1), _LONGEST_WAIT))
+    longest = _LONGEST_HOLD if failure.remedy is Remedy.HOLD else _LONGEST_WAIT
+    return float(min(failure.backoff ** min(failures - 1, 10), longest))

@@ -1,22 +1,16 @@
 """One message of the transcript, cut into the messages that WhatsApp will take."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from domain.messages import Media, MediaKind, Message, Template
+from domain.messages import Media, Message, Template
+from domain.whatsapp.formatting import formatted
 
 # Meta's limits. Evolution documents none, and is held to the same.
 TEXT_LIMIT = 4096
 CAPTION_LIMIT = 1024
 BUTTONS, BUTTON_TITLE_LIMIT, BUTTONS_BODY_LIMIT = 3, 20, 1024
 ROWS, ROW_TITLE_LIMIT, ROW_DESCRIPTION_LIMIT = 10, 24, 72
-# A row's title may be cut short, so its id carries the whole choice back after this prefix.
-CHOICE_ID = "choice:"
-_SHOWN: dict[str, tuple[MediaKind, int]] = {
-    **dict.fromkeys(("image/jpeg", "image/png"), ("image", 5)),
-    **dict.fromkeys(("video/mp4", "video/3gpp"), ("video", 16)),
-    **dict.fromkeys(("audio/aac", "audio/amr", "audio/mpeg", "audio/mp4", "audio/ogg"), ("audio", 16)),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +19,8 @@ class Capabilities:
     templates: bool = False
     # Whether its statuses carry our own name for a send.
     references: bool = False
+    # The files that it takes: their extensions, and the megabytes that each may have. None for any.
+    files: Mapping[str, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +35,7 @@ class Part:
 
 
 def parts_of(message: Message, provider: Capabilities) -> list[Part]:
-    text, choices = message.text.strip(), list(dict.fromkeys(message.choices))
+    text, choices = formatted(message.text.strip()), list(dict.fromkeys(message.choices))
     if message.template and provider.templates:
         return [Part(template=message.template)]
     if message.media:
@@ -79,9 +75,3 @@ def split(text: str) -> list[str]:
         pieces.append(piece.rstrip())
         text = text[len(piece) :]
     return pieces
-
-
-def kind_for(mime_type: str, size: int) -> MediaKind:
-    """A file of a type or size that WhatsApp does not show in the chat goes as a document."""
-    kind, megabytes = _SHOWN.get(mime_type, ("document", 0))
-    return kind if size <= megabytes * 1_000_000 else "document"

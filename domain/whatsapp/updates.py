@@ -1,6 +1,7 @@
 """What a WhatsApp webhook tells besides messages."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from domain.messages import Delivery, Inbound, Sender
 from domain.whatsapp.failures import Failure
@@ -19,12 +20,13 @@ class StatusUpdate:
 
 
 @dataclass(frozen=True, slots=True)
-class Echo:
-    """Evolution's word that it sent something through its API, for us or for another program."""
+class MarketingPreference:
+    """A person has stopped or resumed a business's marketing, in WhatsApp's own settings."""
 
     key: str
-    to: Sender
-    text: str
+    sender: Sender
+    wanted: bool
+    sent_at: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,4 +36,4 @@ class NumberChange:
     after: Sender
 
 
-WebhookUpdate = Inbound | StatusUpdate | Echo | NumberChange
+WebhookUpdate = Inbound | StatusUpdate | MarketingPreference | NumberChange

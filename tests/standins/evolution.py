@@ -26,7 +26,7 @@ class Evolution(Provider):
 
     def __init__(self):
         super().__init__()
-        self.instances = {INSTANCE}
+        self.instances, self.failing_downloads = {INSTANCE}, 0
 
     @property
     def env(self):
@@ -64,7 +64,8 @@ class Evolution(Provider):
 
     async def report(self, sent):
         await self.deliver(self.echo(sent))
-        await self.deliver(self.status(sent, "delivered"))
+        for status in ("sent", "delivered", "read"):
+            await self.deliver(self.status(sent, status))
 
     def routes(self):
         handlers = {
@@ -86,7 +87,8 @@ class Evolution(Provider):
             raise Refused(UNAUTHORISED)
         if (instance := request.path_params["instance"]) not in self.instances:
             raise Refused((404, [f'The "{instance}" instance does not exist']))
-        body = await request.json()
+        is_form = request.headers["Content-Type"].startswith("multipart/")
+        body = dict(await request.form()) if is_form else await request.json()
         for name in required:
             self.require(body.get(name), (400, [[f'instance requires property "{name}"']]), f"no {name}")
         if "number" in required:
@@ -103,16 +105,16 @@ class Evolution(Provider):
         return await self._send(request, body, text=body["text"])
 
     async def _send_media(self, request):
-        body = await self._body(request, "number", "mediatype", "media")
+        body = await self._body(request, "number", "mediatype", "file")
         self.require(
             body["mediatype"] in ("image", "document", "video", "audio"), (400, ["mediatype"]), "type"
         )
         self.require(
             body["mediatype"] != "document" or body.get("fileName"), (400, ["fileName"]), "file name"
         )
-        return await self._send(
-            request, body, text=body.get("caption", ""), file=base64.b64decode(body["media"])
-        )
+        file = await (upload := body.pop("file")).read()
+        await upload.close()
+        return await self._send(request, body, text=body.get("caption", ""), file=file)
 
     async def _send(self, request, body, **content):
         to = body["number"].removesuffix("@s.whatsapp.net")
@@ -130,6 +132,9 @@ class Evolution(Provider):
 
     async def _media(self, request):
         message_id = (await self._body(request, "message"))["message"]["key"]["id"]
+        if self.failing_downloads:
+            self.failing_downloads -= 1
+            raise Refused((400, ["Error: Failed to fetch stream from https://mmg.whatsapp.net/"]))
         if message_id not in self.files:
             raise Refused((400, ["Message not found"]))
         data, mime_type = self.files[message_id]
@@ -153,7 +158,7 @@ def envelope(instance, event, data):
 class EvolutionCustomer(Customer):
     """Each method builds a webhook's payload. Most take the message's `id` and its time, `at`."""
 
-    def message(self, content, *, id=None, at=None, from_me=False):
+    def message(self, content, *, id=None, at=None, from_me=False, quoting=None, context=None):
         jids = [jid(address) for address in (self.phone, self.channel_id) if address]
         key = dict(zip(("remoteJid", "remoteJidAlt"), jids, strict=False))
         key |= {"fromMe": from_me, "id": id or secrets.token_hex(10).upper()}
@@ -161,6 +166,7 @@ class EvolutionCustomer(Customer):
             "key": key,
             "pushName": self.name,
             "message": content,
+            "contextInfo": {"stanzaId": quoting} if quoting else context,
             "messageTimestamp": int(at or time.time()),
         }
         return envelope(self.account, "messages.upsert", data)
@@ -179,6 +185,13 @@ class EvolutionCustomer(Customer):
         self.provider.files[details["id"]] = data, mime_type
         media = {"mimetype": mime_type, "caption": caption, "fileName": filename}
         return self.message({f"{kind}Message": media | {"mediaKey": dict(enumerate(range(32)))}}, **details)
+
+    def from_another_system(self, text, **details):
+        return self.from_staff(text, **details) | {"event": "send.message"}
+
+    def call(self, id="C1", event="offer"):
+        caller = jid(self.phone or self.channel_id)
+        return envelope(self.account, "call", {"from": caller, "id": f"{id}{self.phone}", "status": event})
 
     def unreadable(self, **details):
         return self.message({"placeholderMessage": {"type": 0}}, **details)

@@ -14,6 +14,11 @@ from starlette.routing import Route
 from tests.standins.provider import Customer, Provider, Refused, Sent, new_digits
 
 ACCOUNT = "900000000000001"
+BUSINESS_ACCOUNT, APP = "800000000000001", "700000000000001"
+FILE_TYPES = re.compile(
+    r"image/(jpeg|png|webp)|video/(mp4|3gpp)|audio/(aac|amr|mpeg|mp4|ogg)|text/plain"
+    r"|application/(pdf|msword|vnd\.ms-(excel|powerpoint)|vnd\.openxmlformats-officedocument\..+)"
+)
 MEGABYTE = 1024 * 1024
 MEDIA_LIMITS = {
     "image": 5 * MEGABYTE,
@@ -38,6 +43,7 @@ class Meta(Provider):
         self.templates = templates or {("retomar_contato", "pt_BR"): ["nome"]}
         # When each phone and BSUID last wrote, which opens the 24-hour window.
         self.spoke_at, self.media_url = {}, None
+        self.subscribed = [APP]
         # Clear it to hold downloads up.
         self.downloads = asyncio.Event()
         self.downloads.set()
@@ -77,21 +83,22 @@ class Meta(Provider):
         return envelope(sent.account, statuses=[item])
 
     async def report(self, sent):
-        await self.deliver(self.status(sent, "delivered"))
+        for status in ("sent", "delivered", "read"):
+            await self.deliver(self.status(sent, status))
 
     def routes(self):
         return [
             Route("/v26.0/{account}/messages", self._messages, methods=["POST"]),
             Route("/v26.0/{account}/media", self._upload, methods=["POST"]),
+            Route(f"/v26.0/{BUSINESS_ACCOUNT}/subscribed_apps", self._subscriptions),
             Route("/v26.0/{media}", self._describe),
             Route("/attachments/{media}", self._download),
         ]
 
     async def refusal(self, request, refused):
-        status = {190: 401, 2: 503, 131000: 500}.get(refused.error, 400)
-        return JSONResponse(
-            {"error": {"code": refused.error, "type": "OAuthException", "message": "Error"}}, status
-        )
+        code, subcode = refused.error if isinstance(refused.error, tuple) else (refused.error, None)
+        error = {"code": code, "error_subcode": subcode, "type": "OAuthException", "message": "Error"}
+        return JSONResponse({"error": error}, {190: 401, 2: 503, 131000: 500}.get(code, 400))
 
     def _authorise(self, request):
         if request.headers.get("Authorization") != f"Bearer {self.access_token}":
@@ -175,6 +182,7 @@ class Meta(Provider):
         self._authorise(request)
         async with request.form() as form:
             self.require(form.get("messaging_product") == "whatsapp", 100, "no messaging_product")
+            self.require(FILE_TYPES.fullmatch(form["file"].content_type), 100, form["file"].content_type)
             return JSONResponse({"id": self.keep(await form["file"].read(), form["file"].content_type)})
 
     def keep(self, data, mime_type):
@@ -183,11 +191,19 @@ class Meta(Provider):
 
     async def _describe(self, request):
         self._authorise(request)
-        if (media_id := request.path_params["media"]) not in self.files:
-            raise Refused(100)
+        if (media_id := request.path_params["media"]) == ACCOUNT:
+            kinds = {"PHONE_NUMBER": ACCOUNT, "WABA": BUSINESS_ACCOUNT, "APP": APP}
+            entities = [{"entity_type": kind, "id": id} for kind, id in kinds.items()]
+            return JSONResponse({"id": ACCOUNT, "health_status": {"entities": entities}})
+        if media_id not in self.files:
+            raise Refused((100, 33))
         data, mime_type = self.files[media_id]
         url = f"{self.media_url or self.url}/attachments/{media_id}"
         return JSONResponse({"id": media_id, "url": url, "mime_type": mime_type, "file_size": len(data)})
+
+    async def _subscriptions(self, request):
+        self._authorise(request)
+        return JSONResponse({"data": [{"whatsapp_business_api_data": {"id": id}} for id in self.subscribed]})
 
     async def _download(self, request):
         self.attempts["download"] += 1
@@ -201,16 +217,18 @@ def envelope(account, field="messages", **value):
     value = {"messaging_product": "whatsapp", "metadata": {"phone_number_id": account}, **value}
     return {
         "object": "whatsapp_business_account",
-        "entry": [{"id": "8", "changes": [{"field": field, "value": value}]}],
+        "entry": [{"id": BUSINESS_ACCOUNT, "changes": [{"field": field, "value": value}]}],
     }
 
 
 class MetaCustomer(Customer):
-    """Each method builds a webhook's payload. All take the message's `id` and its time, `at`."""
+    """Each method builds a webhook's payload. All take the message's `id`, its time, `at`, and the id
+    that it is `quoting`."""
 
-    def message(self, kind, content, *, id=None, at=None, side="from"):
+    def message(self, kind, content, *, id=None, at=None, side="from", quoting=None, **more):
         item = {side: self.phone, f"{side}_user_id": self.channel_id, kind: content, "type": kind}
         item |= {"id": id or secrets.token_hex(10), "timestamp": str(int(at or time.time()))}
+        item |= {"context": quoting and {"id": quoting}, **more}
         contact = {"profile": {"name": self.name}, "wa_id": self.phone, "user_id": self.channel_id}
         item, contact = ({name: value for name, value in it.items() if value} for it in (item, contact))
         if side == "to":
@@ -225,11 +243,23 @@ class MetaCustomer(Customer):
 
     def tap(self, sent, position, **details):
         kind = f"{sent.body['interactive']['type']}_reply"
-        return self.message("interactive", {"type": kind, kind: sent.choices[position]}, **details)
+        return self.message(
+            "interactive", {"type": kind, kind: sent.choices[position]}, quoting=sent.id, **details
+        )
 
     def file(self, data, kind="image", mime_type="image/jpeg", caption=None, filename=None, **details):
         media = {"id": self.provider.keep(data, mime_type), "mime_type": mime_type}
         return self.message(kind, media | {"caption": caption, "filename": filename}, **details)
+
+    def call(self, id="wacid.1", event="connect"):
+        call = {"id": f"{id}{self.phone}", "from": self.phone, "event": event, "direction": "USER_INITIATED"}
+        return envelope(self.account, "calls", calls=[call | {"timestamp": str(int(time.time()))}])
+
+    def prefers(self, value):
+        preference = {"wa_id": self.phone, "category": "marketing_messages", "value": value}
+        return envelope(
+            self.account, "user_preferences", user_preferences=[preference | {"timestamp": int(time.time())}]
+        )
 
     def unreadable(self, **details):
         return self.message("unsupported", None, **details)

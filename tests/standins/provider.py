@@ -18,7 +18,7 @@ from tests.harness.waiting import eventually
 
 
 class Refused(Exception):
-    """`error` is a Meta error code, or an Evolution (status, message) pair."""
+    """`error` is a Meta error code, perhaps with its subcode, or an Evolution (status, message) pair."""
 
     def __init__(self, error):
         self.error = error
@@ -91,6 +91,11 @@ class Provider:
         self._server.should_exit = True
         await self._serving
         await self._http.aclose()
+
+    async def reported(self):
+        """Returns once every webhook about the sends so far has been acknowledged."""
+        while self._tasks:
+            await asyncio.wait(self._tasks)
 
     def befall(self, *faults, to=None):
         self._faults[to].extend(faults)

@@ -8,6 +8,7 @@ from tests.harness.waiting import eventually
 from tests.standins.evolution import INSTANCE, Evolution
 from tests.standins.meta import ACCOUNT, Meta
 
+SEND_TIMEOUT, SETTLE = 1, 3
 SALES = """
 name: Rede Forte
 access: public
@@ -95,7 +96,8 @@ class Shop:
 @asynccontextmanager
 async def running_shop(start_stack, env=None, **options):
     async with Meta() as meta, Evolution() as evolution:
-        settings = meta.env | evolution.env | {"PROSA_SETTLE_SECONDS": 3, "PROSA_MAX_MEDIA_BYTES": 100_000}
+        settings = meta.env | evolution.env | {"PROSA_MAX_MEDIA_BYTES": 100_000}
+        settings |= {"PROSA_SEND_TIMEOUT_SECONDS": SEND_TIMEOUT, "PROSA_SETTLE_SECONDS": SETTLE}
         async with start_stack(playbooks=PLAYBOOKS, env=settings | (env or {}), **options) as stack:
             meta.targets = evolution.targets = [stack.url]
             yield Shop(stack, meta, evolution)

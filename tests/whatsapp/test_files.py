@@ -93,3 +93,28 @@ async def test_erasure_leaves_no_file_not_even_one_that_was_still_downloading(sh
     # Another contact's whole copy takes longer than the rest of that one.
     await opened(shop, *await received(shop, meta.customer(), b"JPEG"))
     await eventually(lambda: not copies(shop, session))
+
+
+async def test_word_goes_through_meta_and_what_it_does_not_take_is_refused_at_upload(shop):
+    marina = shop.meta.customer()
+    session = await shop.taken_over(marina)
+    refusal = await shop.act(session, "files", files={"file": ("fotos.zip", b"PK")})
+    assert (refusal.status_code, refusal.json()["code"]) == (422, "unsupported_file")
+    assert "docx" in refusal.json()["detail"]
+    assert copies(shop, session) == []
+    await shop.act(session, "files", files={"file": ("Orçamento.DOCX", b"PK")})
+    assert (await marina.hear()).body["document"]["filename"] == "Orçamento.DOCX"
+
+
+async def test_evolution_takes_any_file(shop):
+    marina = shop.evolution.customer()
+    await shop.act(await shop.taken_over(marina), "files", files={"file": ("plantão.zip", b"PK")})
+    sent = await marina.hear()
+    assert (sent.file, sent.body["fileName"]) == (b"PK", "plantão.zip")
+
+
+async def test_a_download_that_evolution_fails_once_is_tried_again(shop):
+    shop.evolution.failing_downloads = 1
+    session, message = await received(shop, shop.evolution.customer(), b"JPEG")
+    assert (await opened(shop, session, message)).content == b"JPEG"
+    assert shop.evolution.failing_downloads == 0

@@ -1,3 +1,4 @@
+import asyncio
 import secrets
 
 import pytest
@@ -70,3 +71,60 @@ async def test_a_conversation_follows_a_new_number_and_frees_the_old(shop, write
     await shop.meta.deliver(change)
     assert "Para quando" in (await new.ask("12")).text
     assert "Rede Forte" in (await shop.meta.customer(phone=old.phone, channel_id=None, read=1).ask("oi")).text
+
+
+async def test_a_merge_keeps_the_handoff_that_is_waiting(shop):
+    both = shop.evolution.customer()
+    await shop.evolution.customer(phone=both.phone, channel_id=None).ask("o wifi vive caindo")
+    await shop.evolution.customer(phone=None, channel_id=both.channel_id).ask("quero um atendente")
+    both.read = 2
+    await both.ask("alguém?")
+
+    async def merged():
+        found = await states(shop, both.phone, both.channel_id)
+        return found == [("CLOSED", "merged"), ("HANDOFF_PENDING", None)]
+
+    await eventually(merged)
+
+
+async def test_so_does_a_change_of_number(shop):
+    old, new = shop.meta.customer(), shop.meta.customer()
+    await old.ask("o wifi vive caindo")
+    await new.ask("quero um atendente")
+    await shop.meta.deliver(old.becomes(new))
+    await new.ask("alguém?")
+
+    async def merged():
+        return await states(shop, old.phone, new.phone) == [("CLOSED", "merged"), ("HANDOFF_PENDING", None)]
+
+    await eventually(merged)
+
+
+async def test_a_merge_leaves_a_handoff_in_another_context_waiting(shop):
+    both = shop.evolution.customer()
+    await shop.taken_over(shop.evolution.customer(phone=both.phone, channel_id=None))
+    waiting = shop.evolution.customer("patient", phone=None, channel_id=both.channel_id)
+    await waiting.ask("quero um atendente")
+    await both.say("voltei")
+    await shop.message((await shop.sessions(both.phone))[0], text="voltei")
+    assert await states(shop, both.channel_id) == [("HUMAN", None), ("HANDOFF_PENDING", None)]
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+async def test_one_message_under_two_addresses_links_them(shop, at_once):
+    both = shop.evolution.customer()
+    by_phone = shop.evolution.customer(phone=both.phone, channel_id=None)
+    by_id = shop.evolution.customer(phone=None, channel_id=both.channel_id)
+    copies = [each.say("o wifi vive caindo", id=both.phone) for each in (by_phone, by_id)]
+    await asyncio.gather(*copies) if at_once else [await copy for copy in copies]
+    await both.hear()
+    await by_id.say("12")
+    assert "Para quando" in (await both.hear()).text
+    assert len(await shop.sessions(both.phone, both.channel_id)) == 1
+
+
+async def test_two_people_whose_programs_chose_one_id_stay_two(shop):
+    first, second = shop.evolution.customer(channel_id=None), shop.evolution.customer(phone=None)
+    await first.ask("o wifi vive caindo", id=first.phone)
+    await second.say("bom dia", id=first.phone)
+    assert "Rede Forte" in (await second.ask("oi")).text

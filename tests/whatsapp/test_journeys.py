@@ -30,7 +30,7 @@ async def walk(shop, provider):
     await shop.act(session, "takeover")
     await shop.act(session, "messages", json={"text": "Aqui é a Ana"})
     assert (await marina.hear()).text == "Aqui é a Ana"
-    await shop.message(session, author="operator", delivery="delivered")
+    await shop.message(session, author="operator", delivery="read")
     await shop.act(session, "close")
     await marina.ask("oi de novo")
     assert [it["state"] for it in await shop.sessions(marina.phone)] == ["CLOSED", "TRIAGE"]

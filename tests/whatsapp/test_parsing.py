@@ -164,7 +164,7 @@ def test_each_type_on_meta_becomes_text_or_a_placeholder(kind, content, text, pl
             "Rui, +55 11",
             None,
         ),
-        ({"pollCreationMessageV3": {"name": "?"}}, "", "pollCreationMessageV3"),
+        ({"requestPhoneNumberMessage": {"x": 1}}, "", "requestPhoneNumber"),
         (None, "", "unknown"),
     ],
 )

@@ -10,12 +10,15 @@ from activities.config import Config
 from domain.errors import Invalid, NotFound
 from domain.messages import Channel, Media, Message, MessageId, Sender, Template
 from domain.whatsapp.failures import Remedy
+from domain.whatsapp.outgoing import Reference
 from domain.whatsapp.parts import Part, parts_of, split, width
 from starters.dev.process import free_port
 from tests.standins import evolution as errors
 from tests.standins.evolution import Evolution
 from tests.standins.meta import Meta
 from tests.standins.provider import Fault, new_digits
+
+REFERENCE = Reference(MessageId(thread="s", position=1), 0, 1)
 
 
 class Line:
@@ -34,13 +37,13 @@ class Line:
     async def send(self, file=b"", **content):
         message = Message(id=MessageId(thread="s", position=1), author="bot", at=datetime.now(UTC), **content)
         for part in parts_of(message, self.client.capabilities):
-            await self.client.send(self.to, part, "s.1", file)
+            await self.client.send(self.to, part, REFERENCE, file)
         assert self.provider.violations == []
         return [sent for sent in self.provider.sent if sent.to == self.to.address]
 
     async def remedy(self):
         with pytest.raises(ProviderFailed) as raised:
-            await self.client.send(self.to, Part("oi"), "s.1", b"")
+            await self.client.send(self.to, Part("oi"), REFERENCE, b"")
         return raised.value.failure.remedy
 
 
@@ -122,12 +125,13 @@ async def test_a_caption_too_long_for_a_file_follows_it(lines, name):
     [
         *(("meta", Fault(error=code), Remedy.RETRY) for code in (2, 4, 130429, 131056, 131000)),
         *(("meta", Fault(error=code), Remedy.GIVE_UP) for code in (100, 131026, 131047, 132001, 999999)),
-        *(("meta", Fault(error=code), Remedy.ALERT) for code in (0, 190, 200, 368, 131042, 131048)),
+        *(("meta", Fault(error=code), Remedy.HOLD) for code in (0, 190, 200, 368, 131042, 131048)),
+        *(("meta", Fault(error=code), Remedy.HOLD) for code in ((100, 33), 131037, 131064)),
         ("meta", Fault(answer=False), Remedy.SETTLE),
-        ("evolution", Fault(error=errors.DISCONNECTED), Remedy.RETRY),
+        ("evolution", Fault(error=errors.DISCONNECTED), Remedy.HOLD),
         ("evolution", Fault(error=errors.THROTTLED), Remedy.RETRY),
         ("evolution", Fault(error=errors.NOT_ON_WHATSAPP), Remedy.GIVE_UP),
-        ("evolution", Fault(error=errors.UNAUTHORISED), Remedy.ALERT),
+        ("evolution", Fault(error=errors.UNAUTHORISED), Remedy.HOLD),
         ("evolution", Fault(error=(502, "Bad Gateway")), Remedy.SETTLE),
     ],
 )
@@ -139,7 +143,7 @@ async def test_each_failure_has_its_remedy(lines, name, fault, remedy):
 
 async def test_no_connection_is_not_sent_but_no_answer_is_unknown(lines):
     assert await lines("meta", meta_base_url=f"http://127.0.0.1:{free_port()}").remedy() is Remedy.RETRY
-    line = lines("meta", send_timeout_seconds=0.3)
+    line = lines("meta", send_timeout_seconds=0.1, settle_seconds=0.1)
     line.provider.befall(Fault(delay=1), to=line.to.address)
     assert await line.remedy() is Remedy.SETTLE
 
@@ -152,6 +156,21 @@ async def test_a_file_is_fetched_only_within_the_size_limit(lines, name):
     assert len(await line.whatsapp.fetch(line.to, Media(kind="image", source=source.format(1)))) == 1000
     with pytest.raises(ProviderFailed, match="larger than"):
         await line.whatsapp.fetch(line.to, Media(kind="image", source=source.format(2)))
+
+
+async def test_a_file_that_meta_no_longer_has_is_no_fault_of_the_account(lines):
+    line = lines("meta")
+    with pytest.raises(ProviderFailed) as raised:
+        await line.whatsapp.fetch(line.to, Media(kind="image", source="404"))
+    assert raised.value.failure.remedy is Remedy.GIVE_UP
+
+
+async def test_the_check_finds_an_app_that_is_not_subscribed_to_the_business_account(lines, monkeypatch):
+    line = lines("meta")
+    assert "is subscribed" in await line.client.check([line.to.account])
+    monkeypatch.setattr(line.provider, "subscribed", ["1"])
+    with pytest.raises(Invalid, match="POST /800000000000001/subscribed_apps"):
+        await line.client.check([line.to.account])
 
 
 async def test_the_token_goes_to_no_other_host(lines, monkeypatch):

@@ -8,7 +8,8 @@ import pytest
 from starters.dev import servers
 from starters.dev.process import HOST, free_port
 from tests.harness.waiting import eventually
-from tests.whatsapp.shop import running_shop
+from tests.standins.provider import Fault
+from tests.whatsapp.shop import SALES, playbook, running_shop
 
 SIGNATURE = "sha256=5a27bb40358ffcecde5fbde204ed64feff3df0295a52e5b008d04c1b76f6c72f"
 
@@ -54,9 +55,48 @@ async def test_evolution_may_post_to_a_path_for_each_event(shop):
     assert "Rede Forte" in (await marina.hear()).text
 
 
-async def test_a_number_that_no_playbook_lists_raises_an_alert(shop):
-    await shop.meta.customer("4040").say("oi")
-    assert "'4040'" in await shop.alerts()
+async def test_messages_to_an_unlisted_number_are_answered_once_a_playbook_lists_it(start_stack):
+    async with running_shop(start_stack) as shop:
+        customers, erased = (
+            [shop.meta.customer("4040"), shop.evolution.customer("4040")],
+            shop.meta.customer("4040"),
+        )
+        for customer in (*customers, erased):
+            await customer.say("o wifi vive caindo")
+        assert "'4040'" in await shop.alerts()
+        (await shop.stack.api.delete("/delete_contact", params={"phone": erased.phone})).raise_for_status()
+
+        [(name, text)] = playbook("nova", SALES, meta="4040", evolution="'4040'").items()
+        (shop.stack.folder / "playbooks" / name).write_text(text)
+        await shop.stack.restart(shop.stack.server)
+        for customer in customers:
+            assert "Quantos pontos" in (await customer.hear()).text
+            assert "Para quando" in (await customer.ask("12")).text
+        assert erased.inbox == []
+
+
+async def test_a_quote_names_the_message_that_it_answers(shop, provider):
+    marina = provider.customer()
+    session = await shop.taken_over(marina, id=marina.phone)
+    offer = (await shop.act(session, "messages", json={"text": "Modelo A por 900"})).json()
+    sent = await marina.hear()
+    await shop.message(session, id=offer["id"], delivery="read")
+    await marina.say("quero esse", quoting=sent.id)
+    await marina.say("de novo", quoting=marina.phone)
+    assert offer["id"] in str((await shop.message(session, text="quero esse"))["reply_to"])
+    assert f"{session['id']}.1" in str((await shop.message(session, text="de novo"))["reply_to"])
+
+
+async def test_a_call_and_another_systems_message_are_recorded_and_not_answered(shop):
+    marina = shop.evolution.customer()
+    await marina.ask("oi")
+    await shop.evolution.deliver(marina.call())
+    await shop.evolution.deliver(marina.from_another_system("Seu boleto vence amanhã"))
+    session = await shop.session(marina)
+    await shop.message(session, placeholder="call")
+    await shop.message(session, operator="external")
+    assert "Quantos pontos" in (await marina.ask("o wifi vive caindo")).text
+    assert await shop.texts(session, "operator") == ["Seu boleto vence amanhã"]
 
 
 async def test_fifty_redeliveries_at_once_make_one_reply(shop, provider):
@@ -109,11 +149,8 @@ async def test_real_content_replaces_its_placeholder(shop, provider):
 
 async def test_an_edit_that_overtakes_its_original_still_amends_it(shop, provider):
     marina = provider.customer()
-    edit = marina.edit(marina.phone, "boa tarde")
-    first = await provider.post(edit)
+    assert (await provider.post(marina.edit(marina.phone, "boa tarde"))).status_code == 200
     await marina.ask("bom dia", id=marina.phone)
-    if not first.is_success:
-        await provider.deliver(edit)
     assert (await shop.message(await shop.session(marina), 0, text="boa tarde"))["edited_at"]
     assert len(marina.inbox) == 1
 
@@ -154,3 +191,18 @@ async def test_temporal_down_gives_503_and_the_retry_is_handled_once(start_stack
             await customer.hear()
             assert "Quantos pontos" in (await customer.ask("o wifi vive caindo")).text
             assert await shop.texts(await shop.session(customer), "customer") == ["oi", "o wifi vive caindo"]
+
+
+async def test_metas_marketing_preferences_record_an_opt_out_and_lift_it(shop):
+    marina, seen = shop.meta.customer(), []
+    for value in ("stop", "resume"):
+        await shop.meta.deliver(marina.prefers(value))
+        seen.append((await shop.stack.api.get(f"/api/opt_outs/vendas/{marina.phone}")).status_code)
+    marina.befall(Fault(error=131050))
+    await marina.say("oi")
+
+    async def opted_out():
+        return (await shop.stack.api.get(f"/api/opt_outs/vendas/{marina.phone}")).is_success
+
+    await eventually(opted_out)
+    assert seen == [200, 404]

@@ -4,8 +4,9 @@ import time
 import pytest
 
 from tests.harness.waiting import eventually
-from tests.standins.evolution import DISCONNECTED, THROTTLED
+from tests.standins.evolution import DISCONNECTED, THROTTLED, UNAUTHORISED
 from tests.standins.provider import Fault
+from tests.whatsapp.shop import SEND_TIMEOUT, SETTLE
 
 DAY = 24 * 3600
 
@@ -24,18 +25,55 @@ async def test_throttled_messages_go_out_later_and_in_order(shop, provider):
     session = await shop.session(marina)
     await marina.say("o wifi vive caindo")
     assert ["Quantos pontos" in (await marina.hear()).text for _ in range(2)] == [False, True]
-    await shop.message(session, 1, delivery="delivered", error=None)
+    await shop.message(session, 1, delivery="read", error=None)
     assert provider.attempts[marina.phone] == 3
 
 
-@pytest.mark.parametrize(("code", "alerts"), [(131026, False), (190, True)])
-async def test_a_refusal_is_shown_and_not_retried(shop, code, alerts):
+async def test_a_refusal_is_shown_and_not_retried(shop):
     marina = shop.meta.customer()
-    marina.befall(Fault(error=code))
+    marina.befall(Fault(error=131026))
     await marina.say("oi")
-    assert str(code) in (await shop.message(await shop.session(marina), 1, delivery="failed"))["error"]
+    assert "131026" in (await shop.message(await shop.session(marina), 1, delivery="failed"))["error"]
     assert "Quantos pontos" in (await marina.ask("o wifi vive caindo")).text
-    assert (str(code) in await shop.alerts(), shop.meta.attempts[marina.phone]) == (alerts, 2)
+    assert shop.meta.attempts[marina.phone] == 2
+
+
+async def test_replies_are_held_in_order_until_the_account_is_mended(shop, provider):
+    marina, is_meta = provider.customer(), provider is shop.meta
+    marina.befall(*[Fault(error=190 if is_meta else UNAUTHORISED)] * 2)
+    await marina.say("oi")
+    session = await shop.session(marina)
+    await marina.say("o wifi vive caindo")
+    assert ["Quantos pontos" in (await marina.hear()).text for _ in range(2)] == [False, True]
+    await shop.message(session, 1, delivery="read", error=None)
+    assert ("(190)" if is_meta else "HTTP 401") in await shop.alerts()
+
+
+async def test_a_provider_that_is_only_slow_sends_the_reply_once(shop, provider, quiet):
+    marina = provider.customer()
+    # Past the time-out and the settling together, with no webhook to tell that it went.
+    marina.befall(Fault(delay=SEND_TIMEOUT + SETTLE + 0.7))
+    await marina.say("oi")
+    session = await shop.session(marina)
+    await shop.message(session, 1, delivery="unknown")
+    await shop.message(session, 1, delivery="accepted", error=None)
+    assert provider.attempts[marina.phone] == 1
+
+
+async def test_an_operators_reply_that_fails_can_be_sent_again(shop):
+    marina = shop.meta.customer()
+    session = await shop.taken_over(marina)
+    marina.befall(Fault(error=131026))
+    reply = (await shop.act(session, "messages", json={"text": "**Olá**"})).json()
+    await shop.message(session, id=reply["id"], delivery="failed")
+
+    async def waits_again():
+        return (await shop.stack.session(session["id"]))["unanswered_since"]
+
+    await eventually(waits_again)
+    (await shop.act(session, f"messages/{reply['id']}/retry")).raise_for_status()
+    assert (await marina.hear()).text == "*Olá*"
+    await shop.message(session, id=reply["id"], delivery="read", error=None)
 
 
 async def test_a_lost_answer_is_settled_by_the_providers_word_and_not_sent_again(shop, provider):
@@ -43,7 +81,7 @@ async def test_a_lost_answer_is_settled_by_the_providers_word_and_not_sent_again
     marina.befall(Fault(answer=False))
     await marina.ask("oi")
     assert "Quantos pontos" in (await marina.ask("o wifi vive caindo")).text
-    await shop.message(await shop.session(marina), 1, delivery="delivered")
+    await shop.message(await shop.session(marina), 1, delivery="read")
     assert [sent.answer_lost for sent in marina.inbox] == [True, False]
 
 
@@ -53,7 +91,7 @@ async def test_an_unknown_send_that_no_status_settles_goes_again(shop):
     await marina.say("oi")
     session = await shop.session(marina)
     await shop.message(session, 1, delivery="unknown")
-    await shop.message(session, 1, delivery="delivered", error=None)
+    await shop.message(session, 1, delivery="read", error=None)
     assert (len(marina.inbox), shop.meta.attempts[marina.phone]) == (1, 2)
 
 
@@ -92,7 +130,7 @@ async def test_a_long_message_resumes_at_the_part_that_failed(shop):
     marina.befall(Fault(), Fault(error=131000))
     text = "🙂" * 1500 + "\n\n" + "😀" * 1500
     assert (await shop.act(session, "messages", json={"text": text})).status_code == 201
-    await shop.message(session, author="operator", delivery="delivered")
+    await shop.message(session, author="operator", delivery="read")
     assert [sent.text for sent in marina.inbox[1:]] == text.split()
 
 

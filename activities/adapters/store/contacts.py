@@ -74,6 +74,11 @@ class Contacts:
             [Delete(alias.key, {"contact": contact}), Delete(contact_key(contact, alias.key.pk))]
         )
 
+    async def aliases(self, contact: str) -> list[Alias]:
+        """Those that the contact has ever had. Some may since have passed to another."""
+        names = (name.split("#", 3) for name in await self._names(contact_key(contact, "ALIAS#")))
+        return [Alias(scope, Channel(channel), kind, value) for scope, channel, kind, value in names]  # type: ignore[arg-type]
+
     async def merged_into(self, contact: str) -> list[str]:
         return await self._names(contact_key(contact, "MERGED#"))
 

@@ -1,12 +1,12 @@
 """WhatsApp, through whichever provider a sender came by."""
 
 import asyncio
+from collections.abc import Coroutine
 from contextlib import suppress
-
-import httpx
+from typing import Any, TypeVar
 
 from activities.adapters.whatsapp.evolution.api import Evolution
-from activities.adapters.whatsapp.http import ProviderFailed
+from activities.adapters.whatsapp.http import Http, ProviderFailed
 from activities.adapters.whatsapp.meta.api import Meta
 from activities.adapters.whatsapp.provider import Provider
 from activities.config import Config
@@ -14,23 +14,33 @@ from domain.messages import Channel, Media, Sender
 
 __all__ = ["ProviderFailed", "WhatsApp"]
 
-CONNECTIONS = 100
+T = TypeVar("T")
+
+# At a shutdown, for sends under way to get their answers, without which they might be repeated.
+GRACE_SECONDS = 5
 
 
 class WhatsApp:
     def __init__(self, config: Config) -> None:
-        seconds = config.send_timeout_seconds
-        self._http = httpx.AsyncClient(
-            timeout=httpx.Timeout(seconds, connect=min(seconds, 3), pool=min(seconds, 3)),
-            # Past its keep-alive limit httpx closes every idle connection, and each send pays a handshake.
-            limits=httpx.Limits(max_connections=CONNECTIONS, max_keepalive_connections=CONNECTIONS),
-        )
+        self._http = Http(config)
         self.providers: dict[Channel, Provider] = {
             Channel.META: Meta(self._http, config),
             Channel.EVOLUTION: Evolution(self._http, config),
         }
         self._max_bytes = config.max_media_bytes
-        self._typing: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    def start(self, exchange: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """It goes on when its caller stops waiting, and until this client closes."""
+        self._tasks.add(task := asyncio.create_task(exchange))
+        task.add_done_callback(self._forget)
+        return task
+
+    def _forget(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        # With nobody waiting, asyncio would log its exception, whose message may quote a customer.
+        if not task.cancelled():
+            task.exception()
 
     def show_typing(self, to: Sender, message_id: str) -> None:
         """A courtesy, so nobody waits for it and it never fails."""
@@ -39,14 +49,15 @@ class WhatsApp:
             with suppress(ProviderFailed):
                 await self.providers[to.channel].show_typing(to, message_id)
 
-        self._typing.add(task := asyncio.create_task(show()))
-        task.add_done_callback(self._typing.discard)
+        self.start(show())
 
     async def fetch(self, sender: Sender, media: Media) -> bytes:
         """The bytes of a file that a customer sent, within the size limit."""
         return await self.providers[sender.channel].fetch(sender, media.source or "", self._max_bytes)
 
     async def close(self) -> None:
-        for task in self._typing:
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=GRACE_SECONDS)
+        for task in self._tasks:
             task.cancel()
-        await self._http.aclose()
+        await self._http.close()

@@ -1,10 +1,10 @@
 """A person changes numbers: a public conversation follows them, and a pairing must be proved again."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from activities.adapters.store.access.users import Users
-from activities.adapters.store.contacts import Contacts, Holder
+from activities.adapters.store.contacts import Contacts
 from activities.adapters.store.conversation.seen import SeenStore
 from activities.adapters.table.port import ConditionFailed
 from activities.adapters.temporal.conversations import Conversations
@@ -13,7 +13,6 @@ from activities.services.contacts.resolver import ContactResolver, aliases_of, k
 from domain.messages import Inbound, Sender
 from domain.playbook.model import Playbook
 from domain.session import ConversationId
-from domain.states import CloseReason
 from domain.whatsapp.updates import NumberChange
 
 
@@ -51,13 +50,17 @@ class NumberChanges:
             return
         # Their first message from the new number may have overtaken this update.
         early = known_holder(new, found)
-        merged = early.contact if early and early.contact != person.contact else None
-        if merged:
-            await self.resolver.close_sessions(merged, CloseReason.MERGED)
+        survivor, merged = person, None
+        if early and early.contact != person.contact:
+            survivor, merged = await self.resolver.merge(person, early)
+        # The old channel id is never given to anyone else, and a late message may still carry it.
+        kept = [
+            alias for alias in old if merged and alias.kind == "id" and alias in found and alias not in new
+        ]
         await self.contacts.point(
-            new, Holder(person.contact, person.since, new[0].kind == "id"), found, merged
+            new + kept, replace(survivor, has_channel_id=new[0].kind == "id"), found, merged
         )
-        conversation = ConversationId(context=playbook.id, contact=person.contact)
+        conversation = ConversationId(context=playbook.id, contact=survivor.contact)
         await self.conversations.deliver(
             conversation, Inbound(key=change.key, kind="moved", sender=change.after)
         )

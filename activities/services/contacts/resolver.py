@@ -2,15 +2,17 @@
 
 import time
 import uuid
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from activities.adapters.store.contacts import Alias, Contacts, Holder
 from activities.adapters.store.conversation.state import ConversationStore
 from activities.adapters.table.port import ConditionFailed
 from activities.adapters.temporal.conversations import Conversations
+from domain.contacts.merging import NO_SESSION, gives_way, progress_of
 from domain.conversation.commands import SYSTEM, Command
 from domain.messages import Sender
-from domain.session import ConversationId
+from domain.session import ConversationId, Session
 from domain.states import CloseReason
 
 
@@ -38,37 +40,69 @@ class ContactResolver:
 
     async def resolve(self, sender: Sender, *, private: bool) -> str:
         """The sender's contact, made on first sight. Of those who race to make it, one wins."""
-        aliases = aliases_of(sender, private=private)
-        while True:
-            try:
-                return await self._settle(aliases, await self.contacts.holders(aliases))
-            except ConditionFailed:
-                continue
+        return await self._resolve(aliases_of(sender, private=private))
 
-    async def _settle(self, aliases: list[Alias], found: dict[Alias, Holder]) -> str:
-        has_channel_id = aliases[0].kind == "id"
-        own, by_phone = found.get(aliases[0]), found.get(aliases[-1])
-        if own and by_phone and (own.contact == by_phone.contact or by_phone.has_channel_id):
-            return own.contact
-        # A known phone with a different channel id is another contact.
-        known = [
-            holder for holder in (own, by_phone) if holder and (holder is own or not holder.has_channel_id)
-        ]
-        oldest, *merged = sorted(known, key=lambda h: h.since) or [
-            Holder(uuid.uuid4().hex, time.time_ns(), False)
-        ]
-        loser = merged[0].contact if merged else None
-        if loser:
-            # Before the aliases move, so that a crash in between is mended by the provider's retry.
-            await self.close_sessions(loser, CloseReason.MERGED)
-        await self.contacts.point(aliases, Holder(oldest.contact, oldest.since, has_channel_id), found, loser)
-        return oldest.contact
+    async def link(self, sender: Sender, contact: str) -> None:
+        """A sender who gave only a phone, or only a channel id, is this contact, who has the other."""
+        [given] = aliases_of(sender, private=False)
+        theirs = await self.contacts.holders(await self.contacts.aliases(contact))
+        for alias, holder in theirs.items():
+            if holder.contact == contact and alias[:2] == given[:2] and alias.kind != given.kind:
+                await self._resolve(sorted([given, alias], key=lambda it: it.kind != "id"), contact)
+                return
+
+    async def merge(self, one: Holder, other: Holder, writing: str | None = None) -> tuple[Holder, str]:
+        """Two contacts are one person. Returns the one who goes on, and the other's id.
+
+        The caller moves the aliases afterwards, so that a crash in between is mended by the provider's
+        retry. Where no session decides, the contact with a message on its way, `writing`, goes on.
+        """
+        sessions = {holder.contact: await self._open_sessions(holder.contact) for holder in (one, other)}
+
+        def claim(holder: Holder) -> tuple[object, ...]:
+            furthest = max(map(progress_of, sessions[holder.contact].values()), default=NO_SESSION)
+            return furthest, holder.contact == writing, -holder.since
+
+        loser, survivor = sorted((one, other), key=claim)
+        for context, session in sessions[loser.contact].items():
+            if gives_way(session, sessions[survivor.contact].get(context)):
+                await self._close(session, CloseReason.MERGED)
+        return survivor, loser.contact
 
     async def close_sessions(self, contact: str, reason: CloseReason) -> None:
         """Have each of the contact's conversations close its open session."""
+        for session in (await self._open_sessions(contact)).values():
+            await self._close(session, reason)
+
+    async def _resolve(self, aliases: list[Alias], writing: str | None = None) -> str:
+        while True:
+            with suppress(ConditionFailed):
+                return await self._settle(aliases, await self.contacts.holders(aliases), writing)
+
+    async def _settle(self, aliases: list[Alias], found: dict[Alias, Holder], writing: str | None) -> str:
+        own, by_phone = found.get(aliases[0]), found.get(aliases[-1])
+        if own and by_phone and (own.contact == by_phone.contact or by_phone.has_channel_id):
+            return own.contact
+        merged = None
+        if own and by_phone:
+            holder, merged = await self.merge(own, by_phone, writing)
+        else:
+            # A known phone with a different channel id is another contact.
+            holder = known_holder(aliases, found) or Holder(uuid.uuid4().hex, time.time_ns(), False)
+        await self.contacts.point(
+            aliases, replace(holder, has_channel_id=aliases[0].kind == "id"), found, merged
+        )
+        return holder.contact
+
+    async def _open_sessions(self, contact: str) -> dict[str, Session]:
+        """By context."""
+        sessions = {}
         for context in await self.contacts.contexts(contact):
-            conversation = ConversationId(context=context, contact=contact)
-            session = (await self.conversation_store.load(conversation)).session
-            if session and session.is_open:
-                command = Command(kind="force_close", operator=SYSTEM, session_id=session.id, reason=reason)
-                await self.conversations.tell(conversation, command)
+            stored = await self.conversation_store.load(ConversationId(context=context, contact=contact))
+            if stored.session and stored.session.is_open:
+                sessions[context] = stored.session
+        return sessions
+
+    async def _close(self, session: Session, reason: CloseReason) -> None:
+        command = Command(kind="force_close", operator=SYSTEM, session_id=session.id, reason=reason)
+        await self.conversations.tell(session.conversation, command)

@@ -13,12 +13,12 @@ from activities.config import Config
 from activities.services.alerts import Alerts
 from activities.services.team.actions import OperatorActions
 from domain.conversation.jobs import CopyMedia
-from domain.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
+from domain.errors import Conflict, Forbidden, NotFound
+from domain.files import MEGABYTE, Upload, media_for
 from domain.messages import Channel, Media, Message, MessageId
 from domain.session import ConversationId, Session
 from domain.team.operators import Operator
 from domain.whatsapp.failures import Remedy, wait_after
-from domain.whatsapp.parts import kind_for
 
 # With growing waits, about an hour.
 MOST_COPY_ATTEMPTS = 20
@@ -41,7 +41,7 @@ class Attachments:
             file = await self.whatsapp.fetch(job.sender, job.media)
         except ProviderFailed as error:
             failure = error.failure
-            if failure.remedy is Remedy.ALERT:
+            if failure.remedy is Remedy.HOLD:
                 await self.alerts.raise_alert(
                     job.sender.channel, f"Files cannot be copied. {failure.reason}."
                 )
@@ -85,26 +85,12 @@ class Attachments:
             raise NotFound(missing.code, message.error or missing.detail) from None
 
     async def send_file(
-        self,
-        operator: Operator,
-        session: Session,
-        file: bytes,
-        *,
-        filename: str,
-        mime_type: str,
-        text: str,
-        message_id: str | None,
+        self, operator: Operator, session: Session, upload: Upload, text: str, message_id: str | None
     ) -> Message:
-        if session.sender.channel is Channel.API:
-            raise Conflict("text_only", "Files can be sent only in a WhatsApp or web chat session.")
-        if not file:
-            raise Invalid("empty_file", "The file is empty.")
-        if len(file) > (limit := self.config.max_media_bytes):
-            raise TooLarge("file_too_large", f"A file may have at most {limit} bytes.")
-        contact = session.conversation.contact
-        path = f"{contact}/{uuid.uuid4().hex}"
-        media = Media(kind=kind_for(mime_type, len(file)), mime_type=mime_type, filename=filename, path=path)
-        await self.media.put(path, file)
+        self._check(session.sender.channel, upload)
+        path = f"{session.conversation.contact}/{uuid.uuid4().hex}"
+        media = media_for(upload.filename, len(upload.content), path)
+        await self.media.put(path, upload.content)
         try:
             message = await self.actions.reply(
                 operator, session, message_id=message_id, text=text, media=media
@@ -116,3 +102,12 @@ class Attachments:
         if message.media != media:  # A repeat, whose first upload stands.
             await self.media.erase(path)
         return message
+
+    def _check(self, channel: Channel, upload: Upload) -> None:
+        """Now, while the operator can still choose another file."""
+        if channel is Channel.API:
+            raise Conflict("text_only", "Files can be sent only in a WhatsApp or web chat session.")
+        upload.check_size(self.config.max_media_bytes)
+        if channel.is_provider and (taken := self.whatsapp.providers[channel].capabilities.files):
+            upload.check_type(tuple(taken), "WhatsApp")
+            upload.check_size(taken[upload.extension] * MEGABYTE)

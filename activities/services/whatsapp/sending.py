@@ -7,23 +7,26 @@ from datetime import UTC, datetime, timedelta
 
 from activities.adapters.media import MediaStore
 from activities.adapters.store.conversation.sessions import Sessions
-from activities.adapters.store.conversation.state import ConversationStore
-from activities.adapters.store.conversation.transcripts import Transcripts
-from activities.adapters.store.whatsapp.outgoing import OutgoingMessages
+from activities.adapters.store.whatsapp.outgoing import OutgoingMessages, StoredOutgoing
 from activities.adapters.table.port import ConditionFailed
 from activities.adapters.whatsapp.client import ProviderFailed, WhatsApp
+from activities.adapters.whatsapp.http import NO_ANSWER, listening_seconds
 from activities.config import Config
 from activities.services.alerts import Alerts
 from activities.services.conversation.intake import provider_key
 from activities.services.playbook.contexts import Contexts
+from activities.services.whatsapp.echoes import Echoes
 from activities.services.whatsapp.statuses import Statuses
 from domain.conversation.jobs import Send
-from domain.errors import NotFound
-from domain.messages import Author, Delivery, Inbound
-from domain.session import ConversationId
+from domain.errors import NotFound, Unavailable
+from domain.messages import Author, Inbound, Message, Sender
+from domain.session import ConversationId, Session
 from domain.whatsapp.failures import Failure, Remedy
-from domain.whatsapp.outgoing import MOST_UNSETTLED, OutgoingMessage, PartState, Reference
+from domain.whatsapp.outgoing import OutgoingMessage, Reference
 from domain.whatsapp.parts import Part, parts_of
+
+_SLOW = Failure(Remedy.SETTLE, "The provider has not answered yet")
+_NO_FILE = Failure(Remedy.GIVE_UP, "The file is no longer in the media store")
 
 
 @dataclass
@@ -31,94 +34,127 @@ class Sending:
     alerts: Alerts
     contexts: Contexts
     config: Config
-    conversation_store: ConversationStore
+    echoes: Echoes
     media: MediaStore
     outgoing_messages: OutgoingMessages
     sessions: Sessions
     statuses: Statuses
-    transcripts: Transcripts
     whatsapp: WhatsApp
 
-    async def send(self, conversation: ConversationId, job: Send) -> float | None:
-        """Seconds until the next attempt, or None when there is nothing more to send."""
-        message, outgoing, session = await asyncio.gather(
-            self.transcripts.get(job.message),
-            self.outgoing_messages.get(job.message),
-            self.sessions.get(job.message.thread),
-        )
-        provider = self.whatsapp.providers[job.to.channel]
-        if message is None or not (parts := parts_of(message, provider.capabilities)):
+    async def send(
+        self, conversation: ConversationId, job: Send, patience: float | None = None
+    ) -> float | None:
+        """Seconds until the next attempt, or None when there is nothing more to send.
+
+        It waits `patience` seconds for the provider. The exchange then goes on without it, as it does if
+        this is cancelled, so that a slow answer is still heard and the message is not sent twice.
+        """
+        outgoing = await self.outgoing_messages.get(job.message, conversation)
+        capabilities = self.whatsapp.providers[job.to.channel].capabilities
+        if outgoing is None or not (parts := parts_of(outgoing.message, capabilities)):
             return None
-        outgoing = outgoing or OutgoingMessage(
-            conversation=conversation, job=job, parts=[PartState() for _ in parts]
-        )
+        session = await self.sessions.get(job.message.thread)
+        outgoing.prepare(job, len(parts))
+        outgoing.state.job = job if job.outreach or not session else None
         if (position := outgoing.next_part) is None:
+            await self.statuses.conclude(outgoing)
             return None
-        from_bot, part_state = message.author is Author.BOT, outgoing.parts[position]
         with suppress(ConditionFailed):
-            if from_bot and session and session.owner:
+            if session and _is_silenced(outgoing.message, session):
                 outgoing.cancel()
                 await self.statuses.record(outgoing)
                 return None
+            if job.outreach and job.outreach.expires_at < datetime.now(UTC) and not outgoing.may_have_begun:
+                await self.statuses.expire(outgoing, job.outreach)
+                return None
             if wait := _wait(outgoing, job):
                 return wait
-            if part_state.delivery is Delivery.UNKNOWN and part_state.unsettled + 1 >= MOST_UNSETTLED:
-                await self.alerts.raise_alert(job.to.channel, "The provider keeps leaving sends unanswered.")
-                await self.statuses.record(outgoing)
+            if outgoing.is_unanswered_too_often:
+                await self._give_up(outgoing, job)
                 return None
             # The customer may have changed numbers since the commit.
-            outgoing.job = job.model_copy(update={"to": session.sender}) if session else job
-            after = await self._send_part(outgoing, position, parts[position], from_bot=from_bot)
+            to = session.sender if session else job.to
+            sending = self.whatsapp.start(self._send_part(outgoing, to, position, parts[position]))
+            await asyncio.wait([sending], timeout=patience or self.config.send_timeout_seconds)
+            if not sending.done():
+                return _poll(job)
+            after = sending.result()
             return _wait(after, job) if after and after.next_part is not None else None
-        # A takeover, a status or an erasure came first.
-        return None if await self.conversation_store.is_erased(conversation.contact) else 0
+        # A status, another attempt or an erasure came first.
+        return 0
 
     async def show_typing(self, inbound: Inbound) -> None:
         """It returns at once, and never fails."""
         if inbound.sender.channel.is_provider and inbound.provider_id:
             self.whatsapp.show_typing(inbound.sender, inbound.provider_id)
 
+    async def _give_up(self, outgoing: StoredOutgoing, job: Send) -> None:
+        await self.alerts.raise_alert(job.to.channel, "The provider keeps leaving sends unanswered.")
+        outgoing.show_progress()
+        await self.statuses.record(outgoing)
+        await self.statuses.report_undelivered(outgoing)
+
     async def _send_part(
-        self, outgoing: OutgoingMessage, position: int, part: Part, *, from_bot: bool
+        self, outgoing: StoredOutgoing, to: Sender, position: int, part: Part
     ) -> OutgoingMessage | None:
-        to, file = outgoing.job.to, None
+        """Raises `ConditionFailed` if the message has changed since it was read."""
         # Whatever can fail on our side comes before the claim, so that it leaves nothing to settle.
+        file = None
         with suppress(NotFound):
             file = await self.media.get(part.media.path) if part.media and part.media.path else b""
         if part.rows:
-            part = replace(
-                part, menu=(await self.contexts.playbook_of(outgoing.conversation)).say("list_button")
-            )
-        reference = await self._claim(outgoing, position, part, from_bot=from_bot)
+            playbook = await self.contexts.playbook_of(outgoing.state.conversation)
+            part = replace(part, menu=playbook.say("list_button"))
+        config, now = self.config, datetime.now(UTC)
+        # Should this process die, the next attempt waits that long for a webhook about the send.
+        until = now + timedelta(seconds=config.send_timeout_seconds + config.settle_seconds)
+        reference = outgoing.claim(position, until)
+        await self.outgoing_messages.save(outgoing, self.echoes.expect(to, part.text, reference, now))
         try:
             if file is None:
-                raise ProviderFailed(Failure(Remedy.GIVE_UP, "The file is no longer in the media store"))
-            provider_id = await self.whatsapp.providers[to.channel].send(to, part, str(reference), file)
+                raise ProviderFailed(_NO_FILE)
+            provider_id = await self._exchange(to, part, reference, file)
         except ProviderFailed as error:
             return await self.statuses.failed(reference, error.failure)
         key = provider_key(to.channel, to.account or "", provider_id)
-        return await self.statuses.advanced(reference, Delivery.ACCEPTED, key)
+        known: StoredOutgoing | None = outgoing
+        # Only this process knows that it went, so it outwaits a stumble of the store.
+        while True:
+            try:
+                return await self.statuses.accepted(reference, key, known)
+            except Unavailable:
+                if datetime.now(UTC) > until:
+                    raise
+                known = None
+                await asyncio.sleep(0.5)
 
-    async def _claim(
-        self, outgoing: OutgoingMessage, position: int, part: Part, *, from_bot: bool
-    ) -> Reference:
-        """Raises `ConditionFailed` if the send moved on, the contact was erased or a person stepped in."""
-        config, outgoing_messages, now = self.config, self.outgoing_messages, datetime.now(UTC)
-        reference = outgoing.claim(
-            position, now + timedelta(seconds=config.send_timeout_seconds + config.settle_seconds)
-        )
-        along = [self.conversation_store.not_erased(outgoing.conversation.contact)]
-        if from_bot:
-            along.append(outgoing_messages.has_no_owner(reference.message))
-        if not self.whatsapp.providers[outgoing.job.to.channel].capabilities.references:
-            names = self.statuses.echo_names(outgoing.job.to, part.text)
-            along += [outgoing_messages.point(name, reference, now) for name in names]
-        await outgoing_messages.claim(outgoing, along)
-        return reference
+    async def _exchange(self, to: Sender, part: Part, reference: Reference, file: bytes) -> str:
+        config = self.config
+        answer = self.whatsapp.start(self.whatsapp.providers[to.channel].send(to, part, reference, file))
+        await asyncio.wait([answer], timeout=config.send_timeout_seconds)
+        if answer.done():
+            return answer.result()
+        left = listening_seconds(config) - config.send_timeout_seconds
+        with suppress(Unavailable):
+            await self.statuses.failed(reference, _SLOW, settle=left + 1)
+        try:
+            return await asyncio.wait_for(answer, left)
+        except TimeoutError:
+            raise ProviderFailed(NO_ANSWER) from None
+
+
+def _is_silenced(message: Message, session: Session) -> bool:
+    """A takeover cancels what the bot has not sent, but not the survey that follows the owner's close."""
+    follows_the_close = session.closed_at and message.at >= session.closed_at
+    return message.author is Author.BOT and bool(session.owner) and not follows_the_close
 
 
 def _wait(outgoing: OutgoingMessage, job: Send) -> float:
-    left = max((outgoing.not_before - datetime.now(UTC)).total_seconds(), 0) if outgoing.not_before else 0
-    # A status may settle an unknown send at any moment, and later messages are waiting behind it.
-    is_unsettled = any(part_state.delivery is Delivery.UNKNOWN for part_state in outgoing.parts)
-    return min(left, 0.5 + job.attempts) if is_unsettled else left
+    not_before = outgoing.state.not_before
+    left = max((not_before - datetime.now(UTC)).total_seconds(), 0) if not_before else 0
+    return min(left, _poll(job)) if outgoing.is_unsettled else left
+
+
+def _poll(job: Send) -> float:
+    """Word of an unsettled send may come at any moment, and later messages are waiting behind it."""
+    return min(0.5 + job.attempts, 15)

@@ -6,17 +6,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from activities.adapters.keyring import Keyring
 from activities.adapters.redis.live import Live
+from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.state import ConversationStore
-from activities.adapters.store.conversation.transcripts import Transcripts
-from activities.adapters.store.whatsapp.outgoing import OutgoingMessages
+from activities.adapters.store.outreach.messages import OutreachStore
+from activities.adapters.store.outreach.opt_outs import OptOutStore
+from activities.adapters.store.whatsapp.outgoing import OutgoingMessages, StoredOutgoing
 from activities.adapters.table.port import ConditionFailed, Operation
 from activities.adapters.temporal.conversations import Conversations
 from activities.config import Config
 from activities.services.alerts import Alerts
 from domain.conversation.commands import SYSTEM, Command
-from domain.messages import Delivery, Sender
+from domain.conversation.jobs import Send
+from domain.messages import Author, Delivery, Sender
+from domain.outreach.message import OptOut, OutreachStatus
+from domain.outreach.reference import OutreachReference
 from domain.whatsapp.failures import Failure, Remedy
 from domain.whatsapp.outgoing import OutgoingMessage, Reference
 from domain.whatsapp.updates import StatusUpdate
@@ -31,87 +35,107 @@ class Statuses:
     config: Config
     conversation_store: ConversationStore
     conversations: Conversations
-    keys: Keyring
     live: Live
+    opt_outs: OptOutStore
     outgoing_messages: OutgoingMessages
-    transcripts: Transcripts
+    outreach: OutreachStore
+    sessions: Sessions
 
-    async def take(self, status_update: StatusUpdate) -> None:
+    async def take(self, status: StatusUpdate) -> None:
         """A status of a message that another program sent leads nowhere, and is dropped."""
-        reference = Reference.parse(status_update.reference or "") or await self.outgoing_messages.follow(
-            status_update.key
-        )
+        reference = Reference.parse(status.reference or "") or await self.outgoing_messages.follow(status.key)
         if reference is None:
             return
-        if status_update.failure is None:
-            await self.advanced(reference, status_update.delivery)
-        elif (
-            outgoing := await self.failed(reference, status_update.failure)
-        ) and outgoing.next_part is not None:
-            # The job ended when the provider accepted the message, so sending it again takes another.
-            job = outgoing.job.model_copy(update={"id": f"{time.time_ns()}-again", "attempts": 0})
-            await self._update(reference, along=[self.conversation_store.put_job(outgoing.conversation, job)])
-            await self.conversations.tell(outgoing.conversation, Command(kind="refresh", operator=SYSTEM))
+        if status.failure is None:
+            await self._update(reference, lambda outgoing: outgoing.advance(reference, status.delivery))
+        elif (outgoing := await self.failed(reference, status.failure)) and outgoing.next_part is not None:
+            await self._queue_again(outgoing, reference)
 
-    def echo_names(self, to: Sender, text: str) -> list[str]:
-        """Where no reference comes back, a send that has no id yet is known by recipient and text."""
-        aliases = filter(None, (to.phone, to.channel_id))
-        return [self.keys.digest("echo", to.account or "", alias, text) for alias in aliases]
-
-    async def take_echo(self, key: str, to: Sender, text: str) -> bool:
-        """Whether this message from the business number is one of our sends. If so, it settles that send."""
-        outgoing_messages, awaited = self.outgoing_messages, None
-        for name in self.echo_names(to, text):
-            if (reference := await outgoing_messages.follow(name)) and (
-                outgoing := await outgoing_messages.get(reference.message)
-            ):
-                awaited = reference if outgoing.awaits(reference) else awaited
-        # Read second: a send stops being awaited in the transaction that stores its id.
-        if await outgoing_messages.follow(key):
-            return True
-        if awaited:
-            await self.advanced(awaited, Delivery.ACCEPTED, key)
-        return awaited is not None
-
-    async def advanced(
-        self, reference: Reference, delivery: Delivery, key: str | None = None
+    async def accepted(
+        self, reference: Reference, key: str, known: StoredOutgoing | None = None
     ) -> OutgoingMessage | None:
-        """`key` stands for the provider's id, by which later word may name this send."""
-        along = [self.outgoing_messages.point(key, reference, datetime.now(UTC))] if key else []
-        return await self._update(reference, lambda outgoing: outgoing.advance(reference, delivery), along)
+        """`key` stands for the provider's id, by which a status, an echo or a quote may name this send."""
+        # First, since an echo takes a send that is neither awaited nor pointed to for someone else's. Two
+        # plain writes also cost half of what one transaction would.
+        await self.outgoing_messages.point(key, reference, datetime.now(UTC))
+        return await self._update(reference, lambda it: it.advance(reference, Delivery.ACCEPTED), known)
 
-    async def failed(self, reference: Reference, failure: Failure) -> OutgoingMessage | None:
-        now, settle = datetime.now(UTC), timedelta(seconds=self.config.settle_seconds)
-        outgoing = await self._update(
-            reference, lambda outgoing: outgoing.fail(reference, failure, now, settle)
-        )
-        if outgoing and (failure.remedy is Remedy.ALERT or reference.attempt >= ALERT_AT_ATTEMPT):
-            await self.alerts.raise_alert(
-                outgoing.job.to.channel, f"Messages are not going out. {failure.reason}."
-            )
+    async def failed(
+        self, reference: Reference, failure: Failure, settle: float | None = None
+    ) -> OutgoingMessage | None:
+        now, wait = datetime.now(UTC), timedelta(seconds=settle or self.config.settle_seconds)
+        if not (outgoing := await self._update(reference, lambda it: it.fail(reference, failure, now, wait))):
+            return None
+        is_lasting = failure.remedy is Remedy.RETRY and reference.attempt >= ALERT_AT_ATTEMPT
+        if (failure.remedy is Remedy.HOLD or is_lasting) and (to := await self._recipient(outgoing)):
+            detail = f"Messages are not going out, and are held for 24 hours. {failure.reason}."
+            await self.alerts.raise_alert(to.channel, detail)
+        if failure.opted_out and (to := await self._recipient(outgoing)):
+            await self.opt_outs.record(outgoing.state.conversation.context, to, OptOut(at=now, by="customer"))
+        await self.conclude(outgoing)
         return outgoing
 
-    async def record(self, outgoing: OutgoingMessage, along: Sequence[Operation] = ()) -> None:
-        """Store the send, and its outcome on the message. Raises `ConditionFailed` if it is stale."""
-        message = outgoing.job.message
-        await self.transcripts.revise(
-            message, outgoing.report_on, [self.outgoing_messages.put(outgoing), *along]
-        )
-        self.live.announce(outgoing.conversation, message.thread)
+    async def expire(self, outgoing: StoredOutgoing, outreach: OutreachReference) -> None:
+        """A provider's outage must not make a reminder come late."""
+        outgoing.cancel()
+        await self.outreach.settle(outreach, OutreachStatus.EXPIRED, was=OutreachStatus.SENT)
+        await self.record(outgoing)
+
+    async def conclude(self, outgoing: OutgoingMessage) -> None:
+        """What must follow a final failure. It may be repeated, so a crash before it is mended by a retry."""
+        if outgoing.message.delivery is Delivery.FAILED:
+            await self.report_undelivered(outgoing)
+
+    async def report_undelivered(self, outgoing: OutgoingMessage) -> None:
+        """An outreach has then failed, and a customer is still waiting for an operator's reply."""
+        message, state = outgoing.message, outgoing.state
+        if state.job and (outreach := state.job.outreach):
+            await self.outreach.settle(outreach, OutreachStatus.FAILED, state.error, was=OutreachStatus.SENT)
+        if message.author is Author.OPERATOR:
+            command = Command(
+                kind="undelivered",
+                operator=SYSTEM,
+                id=f"{message.id}/{sum(part.attempts for part in state.parts)}",
+                session_id=message.id.thread,
+                message=message.id,
+                to=message.operator,
+                text=state.error or "",
+            )
+            await self.conversations.tell(state.conversation, command)
+
+    async def record(self, outgoing: StoredOutgoing, along: Sequence[Operation] = ()) -> None:
+        """Raises `ConditionFailed` if the message has changed since it was read."""
+        if await self.outgoing_messages.save(outgoing, along):
+            self.live.announce(outgoing.state.conversation, outgoing.message.id.thread)
+
+    async def _queue_again(self, outgoing: OutgoingMessage, reference: Reference) -> None:
+        """The job ended when the provider accepted the message, so sending it again takes another."""
+        if not (to := await self._recipient(outgoing)):
+            return
+        conversation = outgoing.state.conversation
+        first = outgoing.state.job or Send(at=outgoing.queued_at, message=reference.message, to=to)
+        job = first.model_copy(update={"id": f"{time.time_ns()}-again", "attempts": 0})
+        await self._update(reference, along=[self.conversation_store.put_job(conversation, job)])
+        await self.conversations.tell(conversation, Command(kind="refresh", operator=SYSTEM))
+
+    async def _recipient(self, outgoing: OutgoingMessage) -> Sender | None:
+        if session := await self.sessions.get(outgoing.message.id.thread):
+            return session.sender
+        return outgoing.state.job.to if outgoing.state.job else None
 
     async def _update(
         self,
         reference: Reference,
         change: Callable[[OutgoingMessage], None] = lambda _: None,
+        known: StoredOutgoing | None = None,
         along: Sequence[Operation] = (),
     ) -> OutgoingMessage | None:
         """The provider's answer races with its statuses, and those with each other."""
-        while (stored := await self.outgoing_messages.get(reference.message)) and reference.part < len(
-            stored.parts
-        ):
-            change(outgoing := stored.model_copy(deep=True))
+        outgoing = known or await self.outgoing_messages.get(reference.message)
+        while outgoing and reference.part < len(outgoing.state.parts):
+            change(outgoing)
             with suppress(ConditionFailed):
-                if outgoing != stored or along:
-                    await self.record(outgoing, along)
+                await self.record(outgoing, along)
                 return outgoing
+            outgoing = await self.outgoing_messages.get(reference.message)
         return None

@@ -11,17 +11,19 @@ import structlog
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.whatsapp.client import WhatsApp
 from activities.services.alerts import Alerts
-from activities.services.contacts.number_changes import NumberChanges
-from activities.services.conversation.amendments import Amendments
-from activities.services.conversation.intake import Intake, provider_key
+from activities.services.conversation.intake import provider_key
+from activities.services.whatsapp.backlog import Backlog
+from activities.services.whatsapp.routing import Routing
 from activities.services.whatsapp.statuses import Statuses
 from domain.errors import ProsaError, Unavailable
 from domain.messages import Channel, Inbound
-from domain.playbook.model import Playbook
-from domain.whatsapp.updates import Echo, NumberChange, StatusUpdate, WebhookUpdate
+from domain.whatsapp.updates import StatusUpdate, WebhookUpdate
 
 # Meta batches up to 1,000 updates.
 AT_ONCE = 16
+
+# The updates of one sender or one send, each with the business number that it came to.
+Lane = list[tuple[str, WebhookUpdate]]
 
 log = structlog.get_logger()
 
@@ -29,10 +31,9 @@ log = structlog.get_logger()
 @dataclass
 class Webhooks:
     alerts: Alerts
-    amendments: Amendments
-    intake: Intake
-    number_changes: NumberChanges
+    backlog: Backlog
     playbooks: Playbooks
+    routing: Routing
     statuses: Statuses
     whatsapp: WhatsApp
 
@@ -40,58 +41,46 @@ class Webhooks:
         """Raises `Unavailable` unless every update is durable. One that fails holds up only its sender's."""
         provider = self.whatsapp.providers[channel]
         provider.verify(headers, body)
-        lanes, strangers = defaultdict[object, list[tuple[Playbook, WebhookUpdate]]](list), set()
+        lanes = defaultdict[object, Lane](list)
         for account, update in provider.parse(body, provider_key):
-            if playbook := self.playbooks.for_account(channel, account):
-                lanes[update.sender.address if isinstance(update, Inbound) else update.key].append(
-                    (playbook, update)
-                )
-            elif isinstance(update, Inbound):
-                strangers.add(account)
-        if strangers:
-            detail = (
-                f"Messages to {min(strangers)!r} were dropped: no playbook lists it under channels.{channel}."
+            lanes[update.sender.address if isinstance(update, Inbound) else update.key].append(
+                (account, update)
             )
-            await self.alerts.raise_alert("unknown_number", detail)
+        waiting, failures = iter(lanes.values()), list[ProsaError]()
 
-        slots, failures = asyncio.Semaphore(AT_ONCE), list[ProsaError]()
-
-        async def run(lane: list[tuple[Playbook, WebhookUpdate]]) -> None:
-            async with slots:
+        async def work() -> None:
+            for lane in waiting:
+                if failure := await self._take_lane(channel, lane):
+                    failures.append(failure)
                 # In an outage the rest of a large batch would only wait out its time-outs too.
                 if failures and isinstance(failures[-1], Unavailable):
                     return
-                try:
-                    for playbook, update in sorted(lane, key=lambda item: _sent_at(item[1])):
-                        await self._take(playbook, update)
-                except ProsaError as error:
-                    failures.append(error)
-                except Exception:
-                    log.exception("webhook_failed")
-                    failures.append(ProsaError("webhook_failed", "Part of this webhook hit a bug in Prosa."))
 
-        await asyncio.gather(*map(run, lanes.values()))
+        await asyncio.gather(*(work() for _ in range(min(len(lanes), AT_ONCE))))
         if failures:
             raise Unavailable(failures[0].code, failures[0].detail, **failures[0].extra)
 
-    async def _take(self, playbook: Playbook, update: WebhookUpdate) -> None:
-        match update:
-            case StatusUpdate():
-                await self.statuses.take(update)
-            case Echo():
-                await self.statuses.take_echo(update.key, update.to, update.text)
-            case NumberChange():
-                await self.number_changes.take(playbook, update)
-            case Inbound(kind="staff"):
-                if not await self.statuses.take_echo(update.key, update.sender, update.text):
-                    # It waits like a line of a burst: an automatic greeting may overtake the message it
-                    # answers.
-                    await self.intake.accept(
-                        playbook, update.model_copy(update={"burst": playbook.timers.burst})
-                    )
-            case Inbound():
-                if inbound := await self.amendments.addressed(update):
-                    await self.intake.accept(playbook, inbound)
+    async def _take_lane(self, channel: Channel, lane: Lane) -> ProsaError | None:
+        try:
+            for account, update in sorted(lane, key=lambda item: _sent_at(item[1])):
+                await self._take(channel, account, update)
+        except ProsaError as error:
+            return error
+        except Exception:
+            log.exception("webhook_failed")
+            return ProsaError("webhook_failed", "Part of this webhook hit a bug in Prosa.")
+        return None
+
+    async def _take(self, channel: Channel, account: str, update: WebhookUpdate) -> None:
+        if isinstance(update, StatusUpdate):
+            await self.statuses.take(update)
+        elif not (playbook := self.playbooks.for_account(channel, account)):
+            await self.backlog.keep(channel, account, update)
+            detail = f"Messages to {account!r} are kept until a playbook lists it under channels.{channel}."
+            await self.alerts.raise_alert("unknown_number", detail)
+        elif not await self.routing.take(playbook, update):
+            # Evolution waits out a refused edit's retries, and meanwhile passes on nobody's messages.
+            await self.backlog.keep(channel, account, update)
 
 
 def _sent_at(update: WebhookUpdate) -> float:

@@ -6,8 +6,9 @@ from typing import Any
 
 from activities.adapters.store.conversation.sessions import session_key, stamp
 from activities.adapters.table.port import ConditionFailed, Item, Key, Operation, Put, Table, Update
-from domain.messages import Message, MessageId
+from domain.messages import Delivery, Message, MessageId
 from domain.session import ConversationId
+from domain.whatsapp.outgoing import SendState
 
 # What is said at the gate belongs to no session. It is kept only as long as its delivery can be reported.
 GATE_MESSAGES_LAST = timedelta(days=8)
@@ -31,6 +32,8 @@ class Transcripts:
 
     def put(self, conversation: ConversationId, message: Message) -> Operation:
         attributes: dict[str, Any] = {"data": _data(message)}
+        if message.delivery is Delivery.PENDING:
+            attributes["send"] = SendState(conversation=conversation).model_dump_json(exclude_defaults=True)
         if message.id.thread == str(conversation):
             attributes["ttl"] = int((message.at + GATE_MESSAGES_LAST).timestamp())
         if message.unanswered:

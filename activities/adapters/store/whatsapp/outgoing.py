@@ -1,19 +1,24 @@
-"""Messages on their way out, and the ways from a provider's word back to one."""
+"""How far each send has got, kept in its message's item, and the ways from a provider's word back to one."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from activities.adapters.store.conversation.seen import SEEN_LASTS
 from activities.adapters.store.conversation.sessions import session_key
-from activities.adapters.table.port import Check, Key, Operation, Put, Table
-from domain.messages import MessageId
-from domain.whatsapp.outgoing import OutgoingMessage, Reference
+from activities.adapters.store.conversation.transcripts import message_key
+from activities.adapters.table.port import Key, Operation, Put, Table, Update
+from domain.messages import Message, MessageId
+from domain.session import ConversationId
+from domain.whatsapp.outgoing import OutgoingMessage, Reference, SendState
 
 # WhatsApp holds a message for a phone that is off for 30 days.
-KEPT_FOR = timedelta(days=31)
+POINTERS_LAST = timedelta(days=31)
 
 
-def _key(id: MessageId) -> Key:
-    return session_key(id.thread, f"SEND#{id.position:015}")
+@dataclass(slots=True)
+class StoredOutgoing(OutgoingMessage):
+    # The item's attributes as they were last read or written.
+    stored: dict[str, str | None]
 
 
 def _pointer(name: str) -> Key:
@@ -25,31 +30,44 @@ class OutgoingMessages:
     def __init__(self, table: Table) -> None:
         self._table = table
 
-    async def get(self, id: MessageId) -> OutgoingMessage | None:
-        item = await self._table.get(_key(id))
-        return OutgoingMessage.model_validate_json(item["data"]) if item else None
+    async def get(self, id: MessageId, of: ConversationId | None = None) -> StoredOutgoing | None:
+        """`of` lets a send begin that format 1 stored and never tried."""
+        if not (item := await self._table.get(message_key(id))):
+            return None
+        if data := item.get("send") or await self._kept_apart(id):
+            state = SendState.model_validate_json(data)
+        elif of:
+            state = SendState(conversation=of)
+        else:
+            return None
+        stored = {"data": item["data"], "send": item.get("send")}
+        return StoredOutgoing(Message.model_validate_json(item["data"]), state, stored)
 
-    def put(self, outgoing: OutgoingMessage) -> Operation:
-        """It fails if the send has changed since it was read."""
-        expect = {"version": outgoing.version or None}
-        outgoing.version += 1
-        data, ttl = (
-            outgoing.model_dump_json(exclude_defaults=True),
-            int((outgoing.job.at + KEPT_FOR).timestamp()),
-        )
-        return Put(
-            _key(outgoing.job.message), {"data": data, "version": outgoing.version, "ttl": ttl}, expect
-        )
+    async def _kept_apart(self, id: MessageId) -> str | None:
+        """Format 1 gave a send an item of its own."""
+        item = await self._table.get(session_key(id.thread, f"SEND#{id.position:015}"))
+        return item["data"] if item else None
 
-    def has_no_owner(self, id: MessageId) -> Operation:
-        return Check(session_key(id.thread), {"owner": None})
+    async def save(self, outgoing: StoredOutgoing, along: Sequence[Operation] = ()) -> bool:
+        """Whether anything was written. Raises `ConditionFailed` if the item has changed or is gone."""
+        attributes: dict[str, str | None] = {
+            "data": outgoing.message.model_dump_json(exclude_defaults=True),
+            "send": outgoing.state.model_dump_json(exclude_defaults=True),
+        }
+        if attributes == outgoing.stored and not along:
+            return False
+        update = Update(message_key(outgoing.message.id), attributes, expect=outgoing.stored)
+        await self._table.transact([update, *along])
+        outgoing.stored = attributes
+        return True
 
-    def point(self, name: str, reference: Reference, at: datetime) -> Operation:
-        return Put(_pointer(name), {"reference": str(reference), "ttl": int((at + SEEN_LASTS).timestamp())})
+    def pointer(self, name: str, reference: Reference, at: datetime) -> Operation:
+        expiry = int((at + POINTERS_LAST).timestamp())
+        return Put(_pointer(name), {"reference": str(reference), "ttl": expiry})
+
+    async def point(self, name: str, reference: Reference, at: datetime) -> None:
+        await self._table.transact([self.pointer(name, reference, at)])
 
     async def follow(self, name: str) -> Reference | None:
         item = await self._table.get(_pointer(name))
         return Reference.parse(item["reference"]) if item else None
-
-    async def claim(self, outgoing: OutgoingMessage, along: list[Operation]) -> None:
-        await self._table.transact([self.put(outgoing), *along])

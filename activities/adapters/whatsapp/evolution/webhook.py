@@ -1,14 +1,15 @@
 """Evolution API's webhooks, in the shapes of its versions 2.2 to 2.4."""
 
-import json
 import re
 from collections.abc import Iterator
+from typing import Literal
 
-from activities.adapters.whatsapp.payload import Content, Keys, Node, attached, place, said
+from activities.adapters.whatsapp.evolution.content import content, quoted_text, referral, unwrap
+from activities.adapters.whatsapp.payload import Keys, Node
 from domain.addresses import whatsapp_phone
-from domain.messages import Channel, Delivery, Inbound, MediaKind, Sender
+from domain.messages import Channel, Delivery, Inbound, Quote, Sender
 from domain.whatsapp.failures import Failure, Remedy
-from domain.whatsapp.updates import Echo, StatusUpdate, WebhookUpdate
+from domain.whatsapp.updates import StatusUpdate, WebhookUpdate
 
 _DELIVERIES = {
     "SERVER_ACK": Delivery.SENT,
@@ -21,25 +22,6 @@ _UNDELIVERED = Failure(Remedy.GIVE_UP, "WhatsApp could not deliver the message")
 # Which of these holds the phone and which the LID changes with the version, so only the suffix tells.
 _JID_FIELDS = ("remoteJid", "remoteJidAlt", "senderPn", "senderLid", "previousRemoteJid")
 _JID = re.compile(r"([0-9]+)(?::[0-9]+)?@(s\.whatsapp\.net|lid)")
-_WRAPPERS = (
-    "ephemeralMessage",
-    "viewOnceMessage",
-    "viewOnceMessageV2",
-    "viewOnceMessageV2Extension",
-    "documentWithCaptionMessage",
-    "editedMessage",
-    "associatedChildMessage",
-)
-_MEDIA: dict[str, MediaKind] = {
-    "imageMessage": "image",
-    "videoMessage": "video",
-    "ptvMessage": "video",
-    "audioMessage": "audio",
-    "documentMessage": "document",
-    "stickerMessage": "sticker",
-}
-# These travel beside the content.
-_NOT_CONTENT = ("messageContextInfo", "senderKeyDistributionMessage", "base64", "mediaUrl")
 # Nobody said anything. An album's photos follow its header as messages of their own.
 _SILENT = (
     "reactionMessage",
@@ -48,6 +30,9 @@ _SILENT = (
     "albumMessage",
     "pinInChatMessage",
     "keepInChatMessage",
+    "encEventResponseMessage",
+    "statusStickerInteractionMessage",
+    "messageHistoryNotice",
 )
 
 
@@ -69,37 +54,82 @@ class _Event:
     def read(self, data: Node) -> WebhookUpdate | None:
         match self.name:
             case "messages.upsert":
-                return self.message(data)
+                return self.message(data, "staff" if data["key"]["fromMe"].value is True else "message")
+            case "send.message":
+                return self.message(data, "external")
+            case "call":
+                return self.call(data)
             case "messages.edited":
-                return self.amendment(data["key"], data["key"], data)
+                return self.edited(data)
             case "messages.delete":
                 key = data["key"] or data
                 return self.amendment(key, key, Node({"type": "REVOKE"}))
             case "messages.update" if data["fromMe"] and (delivery := _DELIVERIES.get(data["status"].text)):
                 failure = _UNDELIVERED if delivery is Delivery.FAILED else None
                 return StatusUpdate(self.key(data["keyId"].label), delivery, failure=failure)
-            case "send.message" if to := self.sender(data["key"]):
-                text = _content(data["key"], *_unwrap(data["message"])).get("text", "")
-                return Echo(self.key(data["key"]["id"].label), to, text)
         return None
 
-    def message(self, data: Node) -> Inbound | None:
-        key, (kind, body) = data["key"], _unwrap(data["message"])
+    def message(self, data: Node, author: Literal["message", "staff", "external"]) -> Inbound | None:
+        key, (kind, body) = data["key"], unwrap(data["message"])
         if kind == "protocolMessage":
             return self.amendment(key, body["key"], body)
-        from_staff = key["fromMe"].value is True
-        # On a message from the business phone, `pushName` is the business's.
-        sender = self.sender(key, name="" if from_staff else data["pushName"].label)
+        # On a message from the business, `pushName` is the business's.
+        sender = self.sender(key, name=data["pushName"].label if author == "message" else "")
         if not sender or not sender.address or not key["id"].label or kind in _SILENT:
             return None
+        if kind == "secretEncryptedMessage":
+            return self.sealed_edit(data, body, sender)
+        # Evolution lifts it out of a plain message, but not out of a wrapped one.
+        context = body["contextInfo"] or data["contextInfo"]
+        came_from = referral(context)
         return Inbound(
             key=self.key(key["id"].label),
-            kind="staff" if from_staff else "message",
+            kind=author,
             sender=sender,
+            quote=None if came_from and came_from.kind == "status" else self.quote(context),
+            referral=came_from,
             provider_id=key["id"].label,
             sent_at=data["messageTimestamp"].time,
-            **_content(key, kind, body),
+            **content(key, kind, body),
         )
+
+    def quote(self, context: Node) -> Quote | None:
+        quoted = context["stanzaId"].label
+        return Quote(key=self.key(quoted), text=quoted_text(context)) if quoted else None
+
+    def call(self, data: Node) -> Inbound | None:
+        """Each step of a call is an event, and only its offer says who is calling."""
+        sender = self.sender(Node({"remoteJid": data["from"].label, "senderPn": data["callerPn"].label}))
+        if not (sender and sender.address and data["status"].text == "offer") or data["isGroup"]:
+            return None
+        return Inbound(
+            key=self.key(f"{data['id'].label} call"),
+            kind="call",
+            sender=sender,
+            placeholder="video_call" if data["isVideo"] else "call",
+        )
+
+    def sealed_edit(self, data: Node, body: Node, sender: Sender) -> Inbound | None:
+        """Newer phones encrypt an edit, and Evolution cannot open it. It still tells what was edited."""
+        original = body["targetMessageKey"]["id"].label
+        if not original or body["secretEncType"].text in ("1", "EVENT_EDIT"):
+            return None
+        return Inbound(
+            key=self.key(data["key"]["id"].label),
+            kind="edit",
+            sender=sender,
+            placeholder="edit",
+            original=self.key(original),
+            sent_at=data["messageTimestamp"].time,
+        )
+
+    def edited(self, data: Node) -> Inbound | None:
+        """Its key is written from its author's side, so a lone LID there may be our own."""
+        amendment = self.amendment(data["key"], data["key"], data)
+        if amendment and data["key"]["fromMe"] and not amendment.sender.phone:
+            nobody = Sender(channel=Channel.EVOLUTION, account=self.account)
+            return amendment.model_copy(update={"sender": nobody})
+        return amendment
 
     def amendment(self, chat: Node, original: Node, protocol: Node) -> Inbound | None:
         """An edit or a deletion. It has no id of its own, so what it says is its key."""
@@ -109,9 +139,9 @@ class _Event:
         if protocol["type"].text in ("REVOKE", "0"):
             key = self.key(f"{original_id} revoked")
             return Inbound(key=key, kind="revoke", sender=sender, original=self.key(original_id))
-        if not (text := _content(chat, *_unwrap(protocol["editedMessage"])).get("text")):
+        if not (text := content(chat, *unwrap(protocol["editedMessage"])).get("text")):
             return None
-        milliseconds = protocol["timestampMs"].label
+        milliseconds = str(protocol["timestampMs"].long or "")
         return Inbound(
             key=self.key(f"{original_id} {milliseconds} {text}"),
             kind="edit",
@@ -150,55 +180,3 @@ def _jid(node: Node) -> str | None:
     """A person's JID, without the device."""
     match = _JID.fullmatch(node.label)
     return f"{match[1]}@{match[2]}" if match else None
-
-
-def _unwrap(message: Node) -> tuple[str, Node]:
-    while True:
-        kind = next((name for name in message.fields if name not in _NOT_CONTENT and message[name]), "")
-        if kind not in _WRAPPERS:
-            return Node(kind).label, message[kind]
-        message = message[kind]["message"]
-
-
-def _content(key: Node, kind: str, body: Node) -> Content:
-    match kind:
-        case "conversation":
-            return said(body.text, kind="text")
-        case "extendedTextMessage":
-            return said(body["text"].text, kind="text")
-        case "buttonsResponseMessage" | "templateButtonReplyMessage":
-            chosen = body["selectedDisplayText"] or body["selectedButtonId"] or body["selectedId"]
-            return said(chosen.text, kind="button")
-        case "listResponseMessage":
-            return said((body["title"] or body["singleSelectReply"]["selectedRowId"]).text, kind="list")
-        case "locationMessage" | "liveLocationMessage":
-            return place(body, "degreesLatitude", "degreesLongitude")
-        case "contactMessage" | "contactsArrayMessage":
-            return said(*map(_card, body["contacts"] or body), kind="contacts")
-        case _ if kind in _MEDIA:
-            return attached(
-                _MEDIA[kind],
-                _source(key, kind, body),
-                caption=body["caption"],
-                mime_type=body["mimetype"],
-                filename=body["fileName"],
-            )
-    return said(kind=kind.removesuffix("Message"))
-
-
-def _card(card: Node) -> str:
-    details = re.findall(r"^(?:item\d+\.)?(?:TEL|EMAIL)[^:\n]*:([^\r\n]+)", card["vcard"].text, re.MULTILINE)
-    return ", ".join(filter(None, [card["displayName"].label, *details]))
-
-
-def _source(key: Node, kind: str, body: Node) -> str:
-    """What Evolution needs to decrypt a file. Given less than all of it, it looks in its own database."""
-    source: dict[str, object] = {"key": {"id": key["id"].label, "remoteJid": key["remoteJid"].label}}
-    # The key is bytes, which reach JSON as base64 or as an object of 32 numbers.
-    media_key = body["mediaKey"].label or {
-        str(index): byte for index in range(32) if (byte := body["mediaKey"][str(index)].integer) is not None
-    }
-    if media_key:
-        fields = {name: body[name].text[:2048] for name in ("url", "directPath", "mimetype") if body[name]}
-        source["message"] = {kind: {**fields, "mediaKey": media_key}}
-    return json.dumps(source)

@@ -1,0 +1,1 @@
+"""Contacts: one person, whichever of their addresses a message carries."""
