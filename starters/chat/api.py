@@ -4,18 +4,20 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Request, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Depends, Path, Request, Response, UploadFile
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field, ValidationError
 from sse_starlette import EventSourceResponse
 
 from activities.services.chat.visitors import Visitor, Visitors
 from activities.services.playbook.contexts import Contexts
 from domain.errors import NotFound, Unavailable
+from domain.files import Upload
 from domain.playbook.model import Playbook
 from starters.http.auth import Credentials
 from starters.http.conversation import streaming
+from starters.http.downloads import file_response
 from starters.http.injection import Uses
-from starters.http.team.files import file_response
 
 router = APIRouter(prefix="/chat/{id_context}", tags=["Web chat"])
 
@@ -55,6 +57,15 @@ class Said(BaseModel, extra="forbid", str_strip_whitespace=True):
     message_id: str = Field(min_length=1, max_length=256, description="A repeat returns the first answer")
 
 
+class Attached(BaseModel, extra="forbid", str_strip_whitespace=True):
+    file: UploadFile
+    text: str = Field(default="", max_length=MAX_MESSAGE)
+    message_id: str = Field(min_length=1, max_length=256, description="A repeat returns the first answer")
+
+
+_FILE_FORM = {"requestBody": {"content": {"multipart/form-data": {"schema": Attached.model_json_schema()}}}}
+
+
 @router.post("/visitors", status_code=201)
 async def new_visitor(_: Context, visitors: Uses[Visitors], address: Address) -> Issued:
     """The bearer token of a new, anonymous visitor."""
@@ -63,8 +74,24 @@ async def new_visitor(_: Context, visitors: Uses[Visitors], address: Address) ->
 
 @router.post("/messages", response_class=EventSourceResponse, status_code=200)
 async def say(said: Said, playbook: Context, visitor: Caller, visitors: Uses[Visitors]) -> Response:
-    """One turn, streamed as by `/token_streaming`."""
+    """One turn, streamed as by `/sentence_streaming`."""
     return streaming.respond(await visitors.say(playbook, visitor, said.text, said.message_id))
+
+
+@router.post("/files", response_class=EventSourceResponse, status_code=200, openapi_extra=_FILE_FORM)
+async def attach(request: Request, playbook: Context, visitor: Caller, visitors: Uses[Visitors]) -> Response:
+    """A photo or a document as one turn, streamed like a message."""
+    # Read here, and not by FastAPI, so that only a visitor within their limit gets to upload.
+    await visitors.admit_file(visitor)
+    async with request.form(max_files=1, max_fields=2) as form:
+        try:
+            attached = Attached.model_validate(dict(form))
+        except ValidationError as error:
+            raise RequestValidationError(error.errors(include_input=False)) from None
+        upload = Upload(attached.file.filename or "", await attached.file.read())
+    return streaming.respond(
+        await visitors.say(playbook, visitor, attached.text, attached.message_id, upload)
+    )
 
 
 @router.get("/feed", response_class=EventSourceResponse, status_code=200)
@@ -88,5 +115,5 @@ async def open_file(
     visitor: Caller,
     visitors: Uses[Visitors],
 ) -> Response:
-    """A file that an operator sent."""
+    """The file of a line in the feed."""
     return file_response(*await visitors.open_file(playbook, visitor, message_id))

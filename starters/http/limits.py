@@ -5,12 +5,14 @@ from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from domain.errors import Invalid, TooLarge
-from starters.http.auth import reader
+from domain.files import MAX_ATTACHMENT_BYTES
+from starters.http.auth import reader, talker
 
 MB = 1024 * 1024
 BODY_BYTES = 1 * MB
 # Meta posts up to 3 MB, and Evolution may inline a file as base64.
 LARGER = {"/webhooks/meta": 4 * MB, "/webhooks/evolution": 40 * MB, "/receive_documents_db": 32 * MB}
+TALKING = ("/block_streaming", "/sentence_streaming", "/token_streaming")
 MOST_DEPTH = 64
 
 _BEARER = HTTPBearer(auto_error=False)
@@ -29,7 +31,9 @@ class BodyLimit:
             return
         path, request = scope["path"], Request(scope)
         # A provider proves itself before its body is parsed, and one odd item must not sink its batch.
-        is_webhook = is_admitted = path.startswith("/webhooks/")
+        is_webhook = path.startswith("/webhooks/")
+        # The chat's one route for a large body checks the visitor before it reads any.
+        is_admitted = is_webhook or path.startswith("/chat/")
         received, chunks = 0, list[bytes]()
 
         async def counted() -> Message:
@@ -41,7 +45,7 @@ class BodyLimit:
                 raise TooLarge("body_too_large", f"The body may have at most {limit // MB} MB.")
             if size > BODY_BYTES and not is_admitted:
                 # FastAPI would parse all of a stranger's body before it looked at the token.
-                await reader(request, await _BEARER(request))
+                await (talker if path in TALKING else reader)(request, await _BEARER(request))
                 is_admitted = True
             if "json" in request.headers.get("content-type", "").lower() and not is_webhook:
                 chunks.append(body)
@@ -53,14 +57,18 @@ class BodyLimit:
 
     def _limit(self, path: str) -> int:
         if path.endswith("/files"):
-            return self._upload_bytes + BODY_BYTES
+            is_visitors = path.startswith("/chat/")
+            return (MAX_ATTACHMENT_BYTES if is_visitors else self._upload_bytes) + BODY_BYTES
+        if path in TALKING:
+            # A file comes in base64, perhaps with line breaks.
+            return MAX_ATTACHMENT_BYTES * 7 // 5 + BODY_BYTES
         return next((limit for prefix, limit in LARGER.items() if path.startswith(prefix)), BODY_BYTES)
 
 
 def is_too_deep(json: bytes) -> bool:
     """Without parsing: keep the brackets that are outside strings, and peel off one level at a time."""
-    marks = json.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_ONE_BRACKET, _NOT_STRUCTURE)
-    brackets = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    signs = json.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_ONE_BRACKET, _NOT_STRUCTURE)
+    brackets = b"".join(signs.replace(b'""', b"").split(b'"')[::2])
     if b"[" * (MOST_DEPTH + 1) in brackets:
         return True
     for _ in range(MOST_DEPTH):

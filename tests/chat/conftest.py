@@ -16,6 +16,18 @@ topics:
     questions: [{id: prazo, label: Prazo, ask: "Para quando?", type: choice, options: [Urgente, Sem pressa]}]
 collect: [{id: nome, label: Nome, ask: "Qual é o seu nome?", type: name}]
 """,
+    "clinica.yaml": """
+id: clinica
+access: public
+topics:
+  - id: exame
+    title: Exame
+    questions:
+      - {id: pedido, label: Pedido, ask: "Mande uma foto do pedido.", type: file}
+      - {say: "Veja o preparo.", file: preparo.txt}
+      - {id: dia, label: Dia, ask: "Para que dia?", type: date}
+""",
+    "preparo.txt": "Jejum de 8 horas",
     "shop.yaml": "{id: shop, access: public, language: en}",
     "interno.yaml": """
 id: interno
@@ -51,6 +63,10 @@ class Visitor:
 
     async def say(self, text, **more):
         return [frame async for frame in frames(await self.post(text, **more))][-1]
+
+    async def attach(self, name, content, **more):
+        data = {"message_id": secrets.token_hex(8), **more}
+        return await self.http.post(f"{self.base}/files", files={"file": (name, content)}, data=data)
 
     @asynccontextmanager
     async def feed(self):

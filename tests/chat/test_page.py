@@ -1,4 +1,5 @@
 import base64
+import re
 
 import pytest
 from aiohttp import web
@@ -148,9 +149,54 @@ async def test_one_tag_embeds_it_in_another_site(stack, page, other_site):
     await expect(launcher).to_be_focused()
     await reply(stack, await take_over(stack), "Olá!")
     await expect(launcher).to_have_attribute("data-unread", "1")
+    await page.goto(f"{other_site}/?another-page")
+    await expect(launcher).to_have_attribute("data-unread", "1")
     await launcher.click()
     await expect(chat.locator(".operator")).to_be_visible()
     await expect(launcher).not_to_have_attribute("data-unread", "1")
+    await chat.locator("#text").press("Escape")
+    await page.reload()
+    await expect(chat.locator(".operator")).to_be_attached()
+    assert await launcher.get_attribute("data-unread") is None
+
+
+async def test_what_was_typed_offline_outlasts_a_reload_and_goes_once(stack, page):
+    await page.goto(f"{stack.url}/chat/loja")
+    await page.route("**/chat/loja/*", lambda route: route.abort())
+    for text in ("Redes", "Urgente"):
+        await page.locator("#text").fill(text)
+        await page.locator("#text").press("Enter")
+    await page.locator("#text").fill("Maria So")
+    await page.reload()
+    await expect(page.locator(".pending")).to_contain_text(["Redes", "Urgente"])
+    await page.unroute_all()
+    await page.reload()
+    await expect(page.locator("#log .bot").last).to_contain_text("Qual é o seu nome?")
+    await expect(page.locator("#text")).to_have_value("Maria So")
+    await page.reload()
+    await expect(page.locator("#log .message")).to_have_count(4)
+
+
+async def test_a_visitor_attaches_a_photo_and_is_told_what_cannot_go(stack, page):
+    await page.goto(f"{stack.url}/chat/clinica")
+    await write(page, "Exame")
+    for name in ("virus.exe", "pedido.png"):
+        async with page.expect_file_chooser() as chooser:
+            await page.get_by_role("button", name="Anexar").click()
+        await (await chooser.value).set_files({"name": name, "mimeType": "image/png", "buffer": PIXEL})
+        await expect(page.locator("#notice")).to_have_text(re.compile("pdf" if "exe" in name else "^$"))
+    await expect(page.get_by_role("button", name="preparo.txt")).to_be_visible()
+    await expect(page.get_by_alt_text("pedido.png")).to_have_js_property("naturalWidth", 1)
+    await expect(page.locator("#log .customer")).to_have_count(2)
+
+
+async def test_a_mistyped_address_gets_a_page(stack, page):
+    for address in ("lojja", "loja/x/y"):
+        assert (await page.goto(f"{stack.url}/chat/{address}")).status == 404
+        await expect(page.get_by_role("heading")).to_have_text(re.compile("Não há conversa|There is no chat"))
+        await expect(page.locator("#welcome")).to_have_css("text-align", "center")
+    await page.goto(f"{stack.url}/chat/Loja/")
+    await expect(page).to_have_url(f"{stack.url}/chat/loja")
 
 
 async def test_a_token_that_the_server_does_not_know_starts_a_new_visit(stack, page):
@@ -167,4 +213,13 @@ async def test_under_prosa_dev_the_root_leads_to_everything(stack, page, monkeyp
     server = await stack.add_server()
     await page.goto(f"http://{HOST}:{server.ports[0]}")
     links = [await link.get_attribute("href") for link in await page.get_by_role("link").all()]
-    assert links == ["chat/loja", "chat/shop", "chat/interno", "console", mail, temporal, "docs"]
+    assert links == [
+        "chat/clinica",
+        "chat/loja",
+        "chat/shop",
+        "chat/interno",
+        "console",
+        mail,
+        temporal,
+        "docs",
+    ]

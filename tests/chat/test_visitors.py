@@ -3,7 +3,9 @@ from limits import RateLimitItemPerMinute
 from redis.asyncio import Redis
 
 from activities.adapters.redis.throttle import Throttle
+from starters.chat.pages import FOLDER
 from starters.dev.process import HOST, free_port
+from tests.console.catalogues import assert_all_is_translated
 from tests.harness.pairing import Person, code_in, new_lid
 from tests.harness.stack import new_phone
 
@@ -117,3 +119,12 @@ async def test_in_production_the_root_is_like_any_unknown_address(stack):
     assert (root.status_code, root.text) == (404, unknown.text)
     for path in ("/chat/nothing", "/chat/nothing/embed.js", "/chat/_/nothing.js", "/chat/_/%00"):
         assert (await stack.anonymous.get(path)).status_code == 404
+
+
+async def test_a_missing_chat_is_a_page_in_the_browsers_language(stack):
+    page = await stack.anonymous.get("/chat/nothing", headers={"Accept-Language": "pt-BR,pt;q=0.9"})
+    assert "<h2>Não há conversa" in page.text
+
+
+def test_every_word_of_the_page_is_translated():
+    assert_all_is_translated(FOLDER)

@@ -24,8 +24,10 @@ from activities.config import Config
 from activities.services.contacts.resolver import aliases_of, known_holder
 from activities.services.conversation.attachments import Attachments
 from activities.services.conversation.streaming import StreamEvent, Streaming
+from activities.services.conversation.uploads import Uploads
 from domain.chat.view import Line, View, is_for_visitor, view_of
 from domain.errors import NotFound, TooMany, Unauthenticated
+from domain.files import Upload
 from domain.messages import Channel, Media, Message, MessageId, Sender
 from domain.playbook.model import Playbook
 from domain.session import ConversationId, Session
@@ -34,7 +36,8 @@ MESSAGES_SHOWN = 200
 SESSIONS_SHOWN = 5
 # An office, or a mobile carrier, puts many people behind one address.
 VISITORS_BEHIND_AN_ADDRESS = 10
-READS_A_MINUTE = 240
+READS = RateLimitItemPerMinute(240)
+FILES = RateLimitItemPerHour(20)
 POLL_SECONDS = 15
 # A feed then ends and the page opens another, so the limit on reads also bounds those held open.
 FEED_SECONDS = 600
@@ -76,6 +79,7 @@ class Visitors:
     sessions: Sessions
     streaming: Streaming
     transcripts: Transcripts
+    uploads: Uploads
     users: Users
 
     async def issue(self, address: str) -> str:
@@ -94,18 +98,23 @@ class Visitors:
         return Visitor(id, address)
 
     async def say(
-        self, playbook: Playbook, visitor: Visitor, text: str, message_id: str
+        self, playbook: Playbook, visitor: Visitor, text: str, message_id: str, upload: Upload | None = None
     ) -> AsyncGenerator[StreamEvent]:
-        await self._spend(visitor, "messages", self.config.chat_messages_per_minute)
-        return await self.streaming.start(playbook.id, visitor.sender, text, message_id, "token")
+        """By the sentence, since a model's words are checked a sentence at a time."""
+        await self._spend(visitor, "messages", RateLimitItemPerMinute(self.config.chat_messages_per_minute))
+        media = await self.uploads.store(playbook.id, visitor.sender, message_id, upload) if upload else None
+        return await self.streaming.start(playbook.id, visitor.sender, text, message_id, "sentence", media)
+
+    async def admit_file(self, visitor: Visitor) -> None:
+        await self._spend(visitor, "files", FILES)
 
     async def feed(self, playbook: Playbook, visitor: Visitor) -> AsyncGenerator[View]:
         """The view now, and again whenever it differs. Each is whole, so a page needs nothing to catch up."""
-        await self._spend(visitor, "reads", READS_A_MINUTE)
+        await self._spend(visitor, "reads", READS)
         return self._views(playbook, visitor, await self._seat(playbook, visitor))
 
     async def open_file(self, playbook: Playbook, visitor: Visitor, message_id: str) -> tuple[Media, bytes]:
-        await self._spend(visitor, "reads", READS_A_MINUTE)
+        await self._spend(visitor, "reads", READS)
         seat, id = await self._seat(playbook, visitor), MessageId.parse(message_id)
         session = await self.sessions.get(id.thread) if id else None
         message = await self.transcripts.get(id) if id and session and seat and seat.has(session) else None
@@ -172,9 +181,9 @@ class Visitors:
     def _token(self, id: str) -> str:
         return f"{id}.{self.keys.digest('visitor', id)}"
 
-    async def _spend(self, visitor: Visitor, what: str, per_minute: int) -> None:
-        await self._count(RateLimitItemPerMinute(per_minute), what, visitor.id)
-        shared = RateLimitItemPerMinute(per_minute * VISITORS_BEHIND_AN_ADDRESS)
+    async def _spend(self, visitor: Visitor, what: str, limit: RateLimitItem) -> None:
+        await self._count(limit, what, visitor.id)
+        shared = type(limit)(limit.amount * VISITORS_BEHIND_AN_ADDRESS)
         await self._count(shared, what, _network(visitor.address))
 
     async def _count(self, limit: RateLimitItem, what: str, whose: str) -> None:

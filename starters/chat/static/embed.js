@@ -25,10 +25,13 @@ const CHEVRON = "M6 9l6 6 6-6";
 const SVG = "http://www.w3.org/2000/svg";
 const page = new URL(document.currentScript.src.replace(/\/embed\.js(\?.*)?$/, ""));
 
-// Whether this tab left the chat open or closed. The host page may have no storage.
+// This tab remembers whether it left the chat open, and the browser that the chat was ever used. The host
+// page may have no storage.
 function memory(state) {
   try {
-    return state ? sessionStorage.setItem(page.href, state) : sessionStorage.getItem(page.href);
+    if (!state) return sessionStorage.getItem(page.href) ?? localStorage.getItem(page.href);
+    sessionStorage.setItem(page.href, state);
+    localStorage.setItem(page.href, "closed");
   } catch {
     return null;
   }

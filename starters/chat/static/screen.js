@@ -44,10 +44,10 @@ function clock(at) {
   return element("time", { dateTime: at }, text);
 }
 
-function attachment({ id, file }) {
+function attachment({ id, file, upload }) {
   const button = element("button", { type: "button", className: "file" }, file.name);
   let url;
-  const load = async () => (url ??= await fileUrl(id));
+  const load = async () => (url ??= upload ? URL.createObjectURL(upload) : await fileUrl(id));
   button.onclick = () =>
     load().then(
       (href) => element("a", { href, download: file.name }).click(),
@@ -104,6 +104,7 @@ export function draw({ status, lines, choices }) {
     $("status").textContent = words[["waiting", "human"].includes(status) ? status : "bot"];
     $("text").placeholder = words[`write_${status}`] ?? words.write;
     $("text").autocomplete = { email: "email", code: "one-time-code" }[status] ?? "off";
+    $("attach").hidden = ["email", "code"].includes(status);
   }
   drawLines(lines);
   if ([...$("choices").children].map((button) => button.textContent).join("\n") !== choices.join("\n")) {

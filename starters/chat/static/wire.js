@@ -1,42 +1,15 @@
 // The visitor's token, and the calls to the server.
 
-const TOKEN = "prosa.visitor";
+import { stored } from "./storage.js";
+
 // The server pings a feed every 10 s, and ends a turn's stream after 30 s.
 const SILENCE_MS = 35_000;
-const YEAR = 365 * 86_400;
+// Nothing is heard while a file goes up, which on a poor connection takes this long for each byte.
+const UPLOAD_MS_A_BYTE = 0.05;
 const base = document.body.dataset.context;
 
-// A browser that blocks third-party cookies may refuse an iframe its localStorage too, but still allows
-// it a partitioned cookie. With neither, the visitor lasts as long as the page.
-const places = [
-  {
-    read: () => localStorage.getItem(TOKEN),
-    write: (value) => (value ? localStorage.setItem(TOKEN, value) : localStorage.removeItem(TOKEN)),
-  },
-  {
-    read: () => document.cookie.match(`(?:^|; )${TOKEN}=([^;]+)`)?.[1],
-    write: (value) => {
-      document.cookie = `${TOKEN}=${value}; Max-Age=${value ? YEAR : 0}; Secure; SameSite=None; Partitioned`;
-    },
-  },
-];
-const place = places.find(({ read }) => attempt(() => [read()]));
-let remembered = null;
-
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
-
-export const token = () => place?.read() ?? remembered;
-
-function keep(value) {
-  remembered = value;
-  attempt(() => place.write(value));
-}
+export const visitor = stored("prosa.visitor");
+export const token = visitor.get;
 
 export class Refusal extends Error {
   constructor(response) {
@@ -48,17 +21,17 @@ export class Refusal extends Error {
 
 async function call(path, options) {
   const used = token();
-  const headers = { "Content-Type": "application/json", ...(used && { Authorization: `Bearer ${used}` }) };
+  const headers = { ...options?.headers, ...(used && { Authorization: `Bearer ${used}` }) };
   const response = await fetch(`${base}/${path}`, { ...options, headers, credentials: "omit", cache: "no-store" });
   if (response.ok) return response;
-  if (response.status === 401 && token() === used) keep(null);
+  if (response.status === 401 && token() === used) visitor.set(null);
   throw new Refusal(response);
 }
 
 // EventSource can neither POST nor send a token, and never notices a connection that has gone silent.
-async function* events(path, options, controller = new AbortController()) {
-  const watch = () => setTimeout(() => controller.abort(), SILENCE_MS);
-  let watchdog = watch();
+async function* events(path, options, controller = new AbortController(), uploadMs = 0) {
+  const watch = (moreMs = 0) => setTimeout(() => controller.abort(), SILENCE_MS + moreMs);
+  let watchdog = watch(uploadMs);
   try {
     const reader = (await call(path, { ...options, signal: controller.signal })).body.getReader();
     const decoder = new TextDecoder();
@@ -78,13 +51,20 @@ async function* events(path, options, controller = new AbortController()) {
   }
 }
 
-export async function* say(text, id) {
+export async function* say({ text, id, upload }) {
   if (!token()) {
     const issued = await (await call("visitors", { method: "POST" })).json();
     // Another tab may have been given one meanwhile.
-    keep(token() ?? issued.token);
+    visitor.set(token() ?? issued.token);
   }
-  yield* events("messages", { method: "POST", body: JSON.stringify({ text, message_id: id }) });
+  if (upload) {
+    const body = new FormData();
+    body.set("message_id", id);
+    body.set("file", upload);
+    return yield* events("files", { method: "POST", body }, undefined, upload.size * UPLOAD_MS_A_BYTE);
+  }
+  const headers = { "Content-Type": "application/json" };
+  yield* events("messages", { method: "POST", headers, body: JSON.stringify({ text, message_id: id }) });
 }
 
 export const feed = (controller) => events("feed", {}, controller);

@@ -6,11 +6,10 @@ from contextlib import aclosing
 from fastapi import APIRouter, Depends, Request
 from sse_starlette import EventSourceResponse
 
-from activities.config import Config
 from activities.services.conversation.streaming import StreamEvent, Streaming, Unit
 from domain.errors import TimedOut
 from starters.http.auth import talker
-from starters.http.conversation.talking import Talk
+from starters.http.conversation.talking import Talk, received
 from starters.http.injection import services_of
 from starters.http.problems import problem_of
 from starters.wiring import Services
@@ -36,8 +35,9 @@ async def token_streaming(talk: Talk, request: Request) -> EventSourceResponse:
 
 
 async def _stream(services: Services, talk: Talk, unit: Unit) -> EventSourceResponse:
-    sender = talk.sender(services[Config].default_region)
-    return respond(await services[Streaming].start(talk.id_context, sender, talk.message, talk.id, unit))
+    sender, media = await received(services, talk)
+    turn = await services[Streaming].start(talk.id_context, sender, talk.message, talk.id, unit, media)
+    return respond(turn)
 
 
 def respond(events: AsyncGenerator[StreamEvent]) -> EventSourceResponse:
