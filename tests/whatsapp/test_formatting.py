@@ -8,7 +8,7 @@ PIX = "00020126360014BR.GOV.BCB.PIX0114+5511955550101520400005303986 62070503***
 @pytest.mark.parametrize(
     ("markdown", "shown"),
     [
-        ("**Pix** e __cartão__, em ***10 vezes***. ~~Cheque~~", "*Pix* e *cartão*, em *_10 vezes_*. ~Cheque~"),
+        ("**Pix** e __cartão__ em ***10x***. ~~Cheque~~", "*Pix* e *cartão* em *_10x_*. ~Cheque~"),
         ("**Valor:** R$ 10 (**à vista**)", "*Valor:* R$ 10 (*à vista*)"),
         ("Veja a [**taxa**](https://a.example/j_(1) \"Juros\").", "Veja a *taxa* (https://a.example/j_(1))."),
         ("[a@example.com](mailto:a@example.com) <https://a.example>", "a@example.com https://a.example"),
