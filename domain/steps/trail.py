@@ -28,6 +28,8 @@ class Trail(Record):
     given: dict[str, JsonValue] = {}
     # By step. When its basis no longer holds, a step's answer or result is forgotten.
     passed: dict[str, Basis] = {}
+    # The steps that have run at some time, other than questions and calls.
+    taken: list[str] = []
     calls: int = 0
     # The call that gave each result.
     numbers: dict[str, int] = {}

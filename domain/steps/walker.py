@@ -117,7 +117,8 @@ class Walker:
                 self._reminders.append(reminder_for(self.turn.playbook, progress, values, step))
             except StepError as error:
                 return self.call(stop, str(error))
-        self.form.note(passed=progress.trail.passed | {stop.key: stop.basis})
+        taken = list(dict.fromkeys([*progress.trail.taken, stop.key]))
+        self.form.note(passed=progress.trail.passed | {stop.key: stop.basis}, taken=taken)
         return None
 
     def _say(self, text: str) -> None:

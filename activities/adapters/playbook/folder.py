@@ -33,6 +33,7 @@ class _Contents:
     """One reading of the folder."""
 
     playbooks: dict[str, Playbook] = field(default_factory=dict)
+    files: dict[str, YamlFile] = field(default_factory=dict)
     documents: dict[str, list[Document]] = field(default_factory=dict)
     accounts: dict[tuple[str, str], Playbook] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
@@ -41,7 +42,7 @@ class _Contents:
         playbook = file.read(Playbook)
         if playbook.id in self.playbooks:
             raise BrokenFiles(file.problem(["id"], f"another playbook already has the id '{playbook.id}'"))
-        self.playbooks[playbook.id] = playbook
+        self.playbooks[playbook.id], self.files[playbook.id] = playbook, file
         for channel, accounts in playbook.channels:
             for position, account in enumerate(accounts):
                 if (first := self.accounts.setdefault((channel, account), playbook)) is not playbook:
@@ -77,6 +78,9 @@ class Playbooks:
 
     def all(self) -> list[Playbook]:
         return list(self._contents.playbooks.values())
+
+    def file_of(self, playbook: Playbook) -> YamlFile:
+        return self._contents.files[playbook.id]
 
     def for_account(self, channel: Channel, account: str) -> Playbook | None:
         """The playbook that a business number leads to."""

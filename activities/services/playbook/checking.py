@@ -1,19 +1,29 @@
 """Plays a folder's scripts against its playbooks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from textwrap import shorten
 
 from activities.adapters.knowledge.index import Index
 from activities.adapters.playbook.files import BrokenFiles, YamlFile
 from activities.adapters.playbook.folder import Playbooks, yaml_files
+from activities.adapters.topics.collisions import collisions
+from domain.conversation.jobs import MakeCall
 from domain.dialogue.policy.decide import Found
-from domain.errors import ProsaError
+from domain.errors import Invalid, ProsaError
 from domain.knowledge.passages import passages
+from domain.messages import Media, Sender
+from domain.playbook.actions import CallingStep, RemindStep
+from domain.playbook.expectations import described
 from domain.playbook.model import Playbook
-from domain.playbook.script import Script, ScriptedConversation
-from domain.playbook.simulation import Edge, Simulation
+from domain.playbook.references import placed_steps
+from domain.playbook.script import Script, ScriptedConversation, ScriptedTurn, Stubbed
+from domain.playbook.simulation import Edge, Played, Simulation
+from domain.playbook.step import Step
 from domain.playbook.validation import unknown
+from domain.steps.calls import Call, CallOutcome, CallResult
+from domain.steps.course import stops_of
 
 
 @dataclass
@@ -26,6 +36,7 @@ class ScriptResult:
     transcript: list[tuple[str, str]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     edges: set[Edge] = field(default_factory=set)
+    steps: set[tuple[str | None, str]] = field(default_factory=set)
 
 
 def play_scripts(playbooks: Playbooks) -> list[ScriptResult]:
@@ -65,6 +76,33 @@ def _read_scripts(playbooks: Playbooks) -> list[tuple[YamlFile, Script, Playbook
     return scripts
 
 
+class _Stubs:
+    """Answers calls as the script says. Nothing goes out, and no function of the playbook's is run."""
+
+    def __init__(self, conversation: ScriptedConversation) -> None:
+        self._conversation = conversation
+        # The turns so far, the latest first.
+        self.turns: list[ScriptedTurn] = []
+
+    def __call__(self, job: MakeCall) -> CallResult:
+        call = job.call
+        if call.kind == "fault":
+            raise Invalid("step_failed", f"the step {call.step} failed: {call.text}")
+        for stubbed in (self.turns[0], self._conversation, *self.turns):
+            if call.step in stubbed.fails:
+                return call.result(job.session_id, "failed")
+            if call.step in stubbed.results:
+                value = stubbed.results[call.step]
+                outcome: CallOutcome = "refused" if value is None and call.kind == "http" else "ok"
+                return call.result(job.session_id, outcome).model_copy(update={"value": value})
+        if call.kind == "file":
+            file = Media(kind="document", path=call.text)
+            return call.result(job.session_id, "ok").model_copy(update={"file": file})
+        raise Invalid(
+            "no_result", f"'{call.step}' was called: give it a result, as in results: {{{call.step}: …}}"
+        )
+
+
 def _play(
     playbook: Playbook,
     conversation: ScriptedConversation,
@@ -72,27 +110,79 @@ def _play(
     file: YamlFile,
     position: int,
 ) -> ScriptResult:
-    simulation = Simulation(playbook, conversation.now.replace(tzinfo=playbook.zone), find)
-    played = ScriptResult(playbook.id, conversation.name, edges=simulation.edges)
-    for turn, step in enumerate(conversation.turns):
-        played.transcript.append(
-            ("operator", step.operator) if step.operator else ("user", step.user or f"[{step.file}]")
-        )
-        try:
-            answer = (
-                simulation.operate(step.operator)
-                if step.operator
-                else simulation.say(step.user or "", step.file)
-            )
-        except ProsaError as refusal:
-            unmet = [("operator", refusal.detail)]
-        else:
-            played.transcript += [("bot", answer.reply)] if answer.reply else []
-            assert simulation.session
-            unmet = list(step.unmet(simulation.session, answer))
-        for key, cause in unmet:
-            place = ("conversations", position, "turns", turn, key)
-            played.problems.append(file.problem(place, f"turn {turn + 1}: {cause}"))
-        if unmet:
+    stubs, now = _Stubs(conversation), conversation.now.replace(tzinfo=playbook.zone)
+    simulation = Simulation(playbook, now, find, stubs, Sender(**conversation.contact.model_dump()))
+    result = ScriptResult(playbook.id, conversation.name, edges=simulation.edges, steps=simulation.steps)
+    at, calls = ("conversations", position), list[Call]()
+    result.problems += (file.problem((*at, key), it) for key, it in _unknown_steps(playbook, conversation))
+    for number, turn in enumerate(conversation.turns):
+        if result.problems:
             break
-    return played
+        stubs.turns.insert(0, turn)
+        for key, cause in [*_unknown_steps(playbook, turn)] or _play_turn(playbook, simulation, turn, result):
+            result.problems.append(file.problem((*at, "turns", number, key), f"turn {number + 1}: {cause}"))
+        calls += simulation.played.calls
+    if not result.problems:
+        result.problems += (file.problem((*at, key), it) for key, it in conversation.unmet_calls(calls))
+    return result
+
+
+def _play_turn(
+    playbook: Playbook, simulation: Simulation, turn: ScriptedTurn, result: ScriptResult
+) -> list[tuple[str, str]]:
+    played = simulation.played = Played()
+    try:
+        if turn.operator:
+            result.transcript.append(("operator", turn.operator))
+            simulation.operate(turn.operator)
+        elif turn.open:
+            result.transcript.append(("open", turn.open))
+            simulation.open(turn.open, turn.given)
+        else:
+            result.transcript.append(("user", turn.user or f"[{turn.file}]"))
+            simulation.say(turn.user or "", turn.file)
+    except ProsaError as refusal:
+        return [("operator", refusal.detail)]
+    finally:
+        result.transcript += [("call", described(call)) for call in played.calls]
+        result.transcript += [("bot", played.reply)] if played.reply else []
+    assert simulation.session
+    return list(turn.unmet(simulation.session, played, playbook.zone))
+
+
+def _unknown_steps(playbook: Playbook, stubbed: Stubbed) -> Iterator[tuple[str, str]]:
+    steps = (step for topic in playbook.topics for step in (*topic.questions, *topic.on_confirm))
+    calling = list(dict.fromkeys(step.id for step in steps if isinstance(step, CallingStep)))
+    for key, ids in (("results", stubbed.results), ("fails", stubbed.fails)):
+        yield from ((key, unknown("call", id, calling)) for id in ids if id not in calling)
+
+
+def unreached_steps(playbooks: Playbooks, playbook: Playbook, results: list[ScriptResult]) -> list[str]:
+    """Each with its file and line. One that several topics share is reached if any of them reaches it."""
+    taken, file = {step for result in results for step in result.steps}, playbooks.file_of(playbook)
+    is_reached: dict[str, bool] = {}
+    for topic in playbook.topics:
+        for (place, step), stop in zip(
+            placed_steps(playbook, topic), stops_of(playbook, topic.id), strict=True
+        ):
+            line = file.problem(place, step.name or _gist(step))
+            is_reached[line] = is_reached.get(line, False) or (topic.id, stop.key) in taken
+    return [line for line, reached in is_reached.items() if not reached]
+
+
+def _gist(step: Step) -> str:
+    keys = ("say", "file", "remind", "cancel_reminder", "retry", "end")
+    key = next(key for key in keys if getattr(step, key, None))
+    return f"{key}: {shorten(getattr(step, key), 70, placeholder='…')}"
+
+
+def warnings_about(playbook: Playbook) -> Iterator[str]:
+    """What loads, and is probably not meant."""
+    yield from map(str, collisions(playbook))
+    steps = [step for topic in playbook.topics for _, step in placed_steps(playbook, topic)]
+    teams = {playbook.team_for(None), *(it.team for it in playbook.topics), *(it.team for it in steps)}
+    for team in sorted(filter(None, teams - playbook.teams.keys())):
+        yield f"the team '{team}' is not in `teams`, so its handoffs go to everyone"
+    templates = {step.template for step in steps if isinstance(step, RemindStep)}
+    for template in sorted(filter(None, templates - {it.name for it in playbook.templates})):
+        yield f"the template '{template}' is not in `templates`, so Meta cannot send that reminder"

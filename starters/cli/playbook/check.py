@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from activities.adapters.playbook.folder import Playbooks
-from activities.services.playbook.checking import ScriptResult, play_scripts
+from activities.services.playbook.checking import ScriptResult, play_scripts, unreached_steps, warnings_about
 from domain.errors import Invalid
 from domain.states import EDGES
 
@@ -30,31 +30,36 @@ def check(folder: Path = Path(), /) -> None:
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     for playbook in playbooks.all():
         console.print(f"{playbook.id} is valid (access: {playbook.access})", style="bold")
-        own = [performance for performance in played if performance.playbook == playbook.id]
-        for performance in own:
-            _show(console, performance)
+        for warning in warnings_about(playbook):
+            console.print(f"  Warning: {warning}", style="yellow")
+        own = [result for result in played if result.playbook == playbook.id]
+        for result in own:
+            _show(console, result)
+        if own and (unreached := unreached_steps(playbooks, playbook, own)):
+            console.print("  Steps that no script reached:", style="yellow")
+            console.print(textwrap.indent("\n".join(unreached), "    "), style="yellow")
         _show_coverage(console, own)
-    if failed := sum(bool(performance.problems) for performance in played):
+    if failed := sum(bool(result.problems) for result in played):
         raise Invalid("script_failed", f"{failed} of {len(played)} conversations went wrong.")
     console.print(f"Conversations passed: {len(played)}", style="green")
 
 
-def _show(console: Console, performance: ScriptResult) -> None:
-    if not performance.problems:
-        console.print(f"  ✓ {performance.name}", style="green")
+def _show(console: Console, result: ScriptResult) -> None:
+    if not result.problems:
+        console.print(f"  ✓ {result.name}", style="green")
         return
-    console.print(f"  ✗ {performance.name}", style="red")
-    for speaker, text in performance.transcript:
+    console.print(f"  ✗ {result.name}", style="red")
+    for speaker, text in result.transcript:
         console.print(f"{speaker:>12}: {textwrap.indent(text, ' ' * 14).lstrip()}", style="dim")
-    for problem in performance.problems:
+    for problem in result.problems:
         console.print(f"    {problem}", style="red")
 
 
-def _show_coverage(console: Console, performances: list[ScriptResult]) -> None:
-    if not performances:
+def _show_coverage(console: Console, results: list[ScriptResult]) -> None:
+    if not results:
         console.print("  No script plays it yet.\n", style="dim")
         return
-    walked = {edge for performance in performances for edge in performance.edges}
+    walked = {edge for result in results for edge in result.edges}
     console.print(f"  Edges covered: {len(walked)} of {len(EDGES)}")
     for source in dict.fromkeys(source for source, _ in EDGES):
         console.print(f"    {source:<15} →", end="")
