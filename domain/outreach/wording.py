@@ -36,6 +36,14 @@ class Recipient:
         )
         return bool(closes_at and at < closes_at)
 
+    def known(self, at: datetime) -> dict[str, FieldValue]:
+        """What their next session would start with."""
+        if not (last := self.last):
+            return {}
+        return Session.after(
+            last, id="", conversation=last.conversation, sender=self.sender, user=self.user, at=at
+        ).progress.known
+
 
 def topic_named(playbook: Playbook, id: str) -> Topic:
     if topic := playbook.topic(id):
@@ -83,10 +91,9 @@ def opening_for(playbook: Playbook, wording: Wording, to: Recipient, at: datetim
         )
     decision = None
     if wording.topic:
-        known = to.last.progress.known if to.last and to.last.user == to.user else {}
         topic = topic_named(playbook, wording.topic).id
         decision = open_topic(
-            playbook, topic, wording.fields, known, at, sender=to.sender, carried=wording.carried
+            playbook, topic, wording.fields, to.known(at), at, sender=to.sender, carried=wording.carried
         )
     return Opening(
         sender=to.sender,

@@ -117,13 +117,14 @@ class OutreachStore:
         return Update(key, _status(status) | facts, expect={"status": was.value})
 
     async def settle(
-        self,
-        reference: OutreachReference,
-        status: OutreachStatus,
-        error: str | None = None,
-        *,
-        was: OutreachStatus = OutreachStatus.SCHEDULED,
+        self, reference: OutreachReference, status: OutreachStatus, error: str | None = None
     ) -> None:
-        """Give it its final status, unless something else has come first."""
+        """End one that is still scheduled, unless something else has come first."""
         with suppress(ConditionFailed):
-            await self._table.transact([self.move(reference, status, was=was, error=error)])
+            await self._table.transact([self.move(reference, status, error=error)])
+
+    async def undelivered(self, reference: OutreachReference, error: str | None = None) -> None:
+        """One that was committed has failed with this error, or with none has expired in the outbox."""
+        status = OutreachStatus.FAILED if error else OutreachStatus.EXPIRED
+        with suppress(ConditionFailed):
+            await self._table.transact([self.move(reference, status, was=OutreachStatus.SENT, error=error)])

@@ -1,5 +1,7 @@
 """Opt-outs. They are kept under keyed hashes and belong to no contact, so they outlast an erasure."""
 
+from datetime import datetime
+
 from activities.adapters.keyring import Keyring
 from activities.adapters.table.port import ABSENT, Check, Delete, Key, Operation, Put, Table
 from domain.messages import Sender
@@ -41,6 +43,17 @@ class OptOutStore:
         if operations := await self.lifting(context, sender):
             await self._table.transact(operations)
         return bool(operations)
+
+    async def prefer(self, context: str, sender: Sender, *, wanted: bool, at: datetime) -> None:
+        """Meta's marketing preference. Its webhooks come in any order, so a late one undoes nothing newer."""
+        known = await self.get(context, sender)
+        # Meta gives whole seconds.
+        if known and known.at.replace(microsecond=0) > at:
+            return
+        if wanted:
+            await self.lift(context, sender)
+        else:
+            await self.record(context, sender, OptOut(at=at, by="customer"))
 
     async def _recorded(self, context: str, sender: Sender) -> set[str]:
         items = await self._table.get_many(list(map(_key, self._digests(context, sender))))
