@@ -13,11 +13,11 @@ from domain.conversation.jobs import MakeCall, Remind
 from domain.conversation.opening import open_session
 from domain.conversation.payloads import FinishedCall, Turn
 from domain.conversation.turn import take_turn
-from domain.dialogue.policy.decide import Found
 from domain.dialogue.policy.walk import open_topic
 from domain.errors import Conflict, Invalid
 from domain.fields import FieldValue
 from domain.fields.stored import RefusedValueError, validate
+from domain.knowledge.results import SearchResult
 from domain.messages import Author, Inbound, Media, Sender
 from domain.playbook.model import Playbook
 from domain.playbook.validation import unknown
@@ -26,6 +26,7 @@ from domain.states import SessionState
 from domain.steps.calls import Call, CallResult
 from domain.steps.reminders import Reminder
 from domain.team.actions import apply_command
+from domain.topics.guess import Classifier
 
 Edge = tuple[SessionState, SessionState]
 
@@ -49,12 +50,13 @@ class Simulation:
         self,
         playbook: Playbook,
         now: datetime,
-        search: Callable[[str], list[Found]],
+        classify: Classifier,
+        search: Callable[[str], SearchResult],
         answer_call: Callable[[MakeCall], CallResult],
         sender: Sender,
     ) -> None:
         self._playbook, self._now, self._sender = playbook, now, sender
-        self._search, self._answer_call = search, answer_call
+        self._classify, self._search, self._answer_call = classify, search, answer_call
         self._conversation = ConversationId(context=playbook.id, contact="simulation")
         self._numbers = count(1)
         self._scheduled: dict[str, Reminder] = {}
@@ -67,9 +69,9 @@ class Simulation:
     def say(self, text: str, file: str | None = None) -> None:
         media = Media(kind="document", path=file) if file else None
         turn = self._turn(batch=[Inbound(key=self._new_id(), sender=self._sender, text=text, media=media)])
-        response = respond(self._playbook, turn, None, Evidence())
+        response = respond(self._playbook, turn, None, Evidence(self._classify))
         if question := response.question:
-            evidence = Evidence(passages={question: self._search(question)})
+            evidence = Evidence(self._classify, passages={question: self._search(question)})
             response = respond(self._playbook, turn, None, evidence)
         self._play(take_turn(turn, response, self._new_id))
 
@@ -111,7 +113,9 @@ class Simulation:
         while job := self._keep(change):
             self.played.calls.append(job.call)
             turn = self._turn(call=FinishedCall(job=job, result=self._answer_call(job)))
-            change = take_turn(turn, respond(self._playbook, turn, None, Evidence()), self._new_id)
+            change = take_turn(
+                turn, respond(self._playbook, turn, None, Evidence(self._classify)), self._new_id
+            )
 
     def _keep(self, change: Change) -> MakeCall | None:
         for revision in change.revisions:

@@ -8,11 +8,12 @@ from textwrap import shorten
 from activities.adapters.knowledge.index import Index
 from activities.adapters.playbook.files import BrokenFiles, YamlFile
 from activities.adapters.playbook.folder import Playbooks, yaml_files
+from activities.adapters.topics.classifier import classifier_of
 from activities.adapters.topics.collisions import collisions
 from domain.conversation.jobs import MakeCall
-from domain.dialogue.policy.decide import Found
 from domain.errors import Invalid, ProsaError
 from domain.knowledge.passages import passages
+from domain.knowledge.results import Found, SearchResult
 from domain.messages import Media, Sender
 from domain.playbook.actions import CallingStep, RemindStep
 from domain.playbook.expectations import described
@@ -44,10 +45,12 @@ def play_scripts(playbooks: Playbooks) -> list[ScriptResult]:
     def index(playbook: Playbook) -> Index:
         return Index(passages(playbooks.documents(playbook.id)), playbook.language)
 
-    def finder(playbook: Playbook) -> Callable[[str], list[Found]]:
-        def find(question: str) -> list[Found]:
+    def finder(playbook: Playbook) -> Callable[[str], SearchResult]:
+        def find(question: str) -> SearchResult:
             hits = index(playbook).search(question)
-            return [Found(text=hit.passage.text, source=hit.passage.source) for hit in hits]
+            return SearchResult(
+                passages=[Found(text=it.passage.text, source=it.passage.source) for it in hits]
+            )
 
         return find
 
@@ -106,12 +109,14 @@ class _Stubs:
 def _play(
     playbook: Playbook,
     conversation: ScriptedConversation,
-    find: Callable[[str], list[Found]],
+    find: Callable[[str], SearchResult],
     file: YamlFile,
     position: int,
 ) -> ScriptResult:
     stubs, now = _Stubs(conversation), conversation.now.replace(tzinfo=playbook.zone)
-    simulation = Simulation(playbook, now, find, stubs, Sender(**conversation.contact.model_dump()))
+    simulation = Simulation(
+        playbook, now, classifier_of(playbook), find, stubs, Sender(**conversation.contact.model_dump())
+    )
     result = ScriptResult(playbook.id, conversation.name, edges=simulation.edges, steps=simulation.steps)
     at, calls = ("conversations", position), list[Call]()
     result.problems += (file.problem((*at, key), it) for key, it in _unknown_steps(playbook, conversation))
