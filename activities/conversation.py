@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from temporalio import activity
 
 from activities.services.conversation.agents import Agents
+from activities.services.conversation.calls import CallJobs
 from activities.services.conversation.commits import Commits
 from activities.services.conversation.jobs import Jobs
 from activities.services.conversation.turns import Turns
@@ -25,6 +26,7 @@ from domain.conversation.payloads import (
 @dataclass
 class ConversationActivities:
     agents: Agents
+    calls: CallJobs
     commits: Commits
     jobs: Jobs
     turns: Turns
@@ -51,7 +53,7 @@ class ConversationActivities:
 
     @activity.defn(name="call_system")
     async def call_system(self, attempt: Attempt) -> CallProgress:
-        return await self.jobs.attempt_call(attempt)
+        return await self.calls.attempt(attempt)
 
     @activity.defn(name="park")
     async def park(self, parked: Parked) -> None:

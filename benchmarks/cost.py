@@ -30,7 +30,13 @@ async def cost():
         servers.stack(store="dynamodb", env={"AWS_ENDPOINT_URL": meter.url, **meta.env}) as stack,
     ):
         meta.targets, sender = [stack.url], new_id()
-        ways = {"API": lambda text: stack.say("vendas", text, wpp_lid=sender), "Meta": meta.customer().ask}
+        customer = meta.customer()
+
+        async def through_meta(text):
+            await customer.ask(text)
+            await meta.reported()
+
+        ways = {"API": lambda text: stack.say("vendas", text, wpp_lid=sender), "Meta": through_meta}
         for name, say in ways.items():
             rows = await _bill(stack, meter, say)
             totals = [sum(column) for column in list(zip(*rows, strict=True))[1:]]

@@ -1,6 +1,7 @@
 """A proxy that counts DynamoDB's request units from what crosses the wire, by AWS's published rules."""
 
 import json
+import re
 from collections import Counter
 from contextlib import asynccontextmanager
 from math import ceil
@@ -16,6 +17,12 @@ SINGLE = {"PutItem": "Put", "UpdateItem": "Update", "DeleteItem": "Delete"}
 
 def _size(item):
     return sum(len(name) + len(str(*value.values()).encode()) for name, value in item.items())
+
+
+def _set_by(request):
+    names, values = request.get("ExpressionAttributeNames"), request.get("ExpressionAttributeValues")
+    pairs = re.findall(r"(#\w+) = (:\w+)", request.get("UpdateExpression", ""))
+    return {names[name]: values[value] for name, value in pairs}
 
 
 def _read_units(items):
@@ -42,11 +49,10 @@ class Meter:
                 self._write(*operation.popitem(), times=2)
 
     def _write(self, kind, request, times):
-        """An update is taken to leave its item's size and indexes alone, as Prosa's do on this path."""
         named = request.get("Item") or request["Key"]
         key = named["PK"]["S"], named["SK"]["S"]
         old = self._items.get(key, {})
-        self._items[key] = new = {"Put": named, "Delete": {}}.get(kind, old)
+        self._items[key] = new = {"Put": named, "Delete": {}, "Update": old | _set_by(request)}.get(kind, old)
         self.units["write"] += times * max(1, ceil(max(_size(old), _size(new)) / 1024))
         for index in INDEXES:
             before, after = ((item.get(f"{index}PK"), item.get(f"{index}SK")) for item in (old, new))

@@ -8,18 +8,19 @@ from datetime import timedelta
 from typing import Any
 
 from temporalio import workflow
-from temporalio.exceptions import ActivityError
+from temporalio.exceptions import ActivityError, ApplicationError
 
 from activities.conversation import ConversationActivities
 from domain.conversation.jobs import Job, lane_of
 from domain.conversation.payloads import Attempt, FinishedCall
 from domain.session import ConversationId
 from workflows.conversation.mailbox import Mailbox
-from workflows.running import ONCE, Result
+from workflows.running import FIRST_TRY, ONCE, Result
 
 ATTEMPT = timedelta(minutes=2)
 HEARTBEAT = timedelta(seconds=10)
 LONGEST_BACK_OFF = 300
+SEND_PATIENCE = 0.8
 
 SUMMARIES = {
     "send": "Send a WhatsApp message",
@@ -79,10 +80,12 @@ class Outbox:
         """Seconds until the next attempt, or None if the job needs no other."""
         attempt = Attempt(conversation=self._conversation, job=job)
         try:
+            if job.kind == "send" and not job.attempts and workflow.patched("local-send"):
+                return await _send_at_once(attempt)
             if job.kind != "call":
                 return await _execute(ConversationActivities.attempt_job, attempt)
             progress = await _execute(ConversationActivities.call_system, attempt)
-        except ActivityError:
+        except (ActivityError, ApplicationError):
             return min(2.0 ** min(job.attempts, 10), LONGEST_BACK_OFF)
         if progress.result:
             self._mailbox.receive_result(FinishedCall(job=job, result=progress.result))
@@ -97,6 +100,19 @@ class Outbox:
                 timeout_summary=f"Try again: {_summary(self._lanes[name][0])}",
             )
         self._resting.discard(name)
+
+
+async def _send_at_once(attempt: Attempt) -> float | None:
+    """A local activity costs a fraction of a regular one, but the workflow sees no signal meanwhile. So it
+    waits only briefly for the provider, whose answer is recorded whenever it comes."""
+    attempt.patience = SEND_PATIENCE
+    return await workflow.execute_local_activity_method(
+        ConversationActivities.attempt_job,
+        attempt,
+        start_to_close_timeout=FIRST_TRY,
+        retry_policy=ONCE,
+        summary=_summary(attempt.job),
+    )
 
 
 async def _execute(activity: Callable[[Any, Attempt], Awaitable[Result]], attempt: Attempt) -> Result:

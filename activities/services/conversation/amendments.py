@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from activities.adapters.media import MediaStore
 from activities.adapters.redis.live import Live
 from activities.adapters.store.conversation.seen import SeenStore, seen_name
-from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.transcripts import Transcripts
 from activities.adapters.temporal.conversations import Conversations
 from domain.conversation.jobs import Amend
-from domain.errors import Unavailable
-from domain.messages import Inbound, Message
+from domain.messages import Message
 from domain.session import ConversationId
 
 # With doubling waits, about as long as Evolution keeps retrying the original.
@@ -23,19 +21,7 @@ class Amendments:
     live: Live
     media: MediaStore
     seen: SeenStore
-    sessions: Sessions
     transcripts: Transcripts
-
-    async def addressed(self, inbound: Inbound) -> Inbound | None:
-        """An amendment goes where its original went, since Evolution's may not say whose they are."""
-        if not inbound.original:
-            return inbound
-        if seen := await self.seen.of_provider(inbound.original):
-            session = await self.sessions.get(seen.message.thread) if seen.message else None
-            return inbound.model_copy(update={"sender": session.sender}) if session else None
-        if not inbound.sender.address:
-            raise Unavailable("original_unknown", "The message that this amends has not been stored yet.")
-        return inbound
 
     async def amend(self, conversation: ConversationId, job: Amend) -> float | None:
         """Seconds until the next attempt, since an amendment may overtake its original."""

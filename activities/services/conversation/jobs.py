@@ -74,7 +74,7 @@ class Jobs:
     async def _run(self, conversation: ConversationId, job: Job, patience: float | None) -> float | None:
         match job.kind:
             case "send":
-                return await self.sending.send(conversation, job)
+                return await self.sending.send(conversation, job, patience)
             case "copy_media":
                 return await self.attachments.copy(conversation, job)
             case "amend":
