@@ -2,26 +2,37 @@
 
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from markdown_it import MarkdownIt
 from pydantic import BaseModel
+
+from domain.knowledge.blocks import BULLET, MAX_HEADING, Block, ParsedDocument
+from domain.knowledge.markdown import read_markdown
 
 # About what reads well as one WhatsApp message.
 MAX_PASSAGE = 900
-_MAX_HEADING = 160
 
-# A question that opens a paragraph, or a bold line: how FAQs without Markdown headings are written.
-_QUESTION = re.compile(r"(?:\*\*|__)(.+)(?:\*\*|__):?|([^-*>|].*\?)")
-_QUESTION_LEVEL = 7
-_FRONT_MATTER = re.compile(r"\A---\n(?:\w+:.*\n(?:[ -] .*\n)*)+---\n")
 _BREAKS = (("\n\n", r"\n{2,}"), ("\n", r"\n"), (" ", r"(?<=[.!?;])\s+"))
+_EXTENSION = re.compile(r"\.(md|markdown|txt|pdf|docx?|xlsx?|csv|html?)$", re.IGNORECASE)
+_ITEM = re.compile(rf"{BULLET}|\d+[.)] ")
 
 
 class Document(BaseModel, frozen=True):
+    """Markdown or plain text, as a program sends it."""
+
     title: str
     text: str
+
+    def parsed(self) -> ParsedDocument:
+        """Programs often send a file's name as the title, and customers are not to see one."""
+        read, stem = read_markdown(self.text), _EXTENSION.sub("", self.title)
+        if stem == self.title:
+            return read.model_copy(update={"title": self.title or read.title})
+        return read.model_copy(update={"name": self.title})
 
 
 class Column(BaseModel, frozen=True):
@@ -36,25 +47,37 @@ class TableDescription(BaseModel, frozen=True):
     columns: list[Column] = []
 
 
-class Passage(BaseModel, frozen=True):
+class Passage(NamedTuple):
     text: str
     # What a reader is told it came from.
-    source: str
+    source: str = ""
     # The titles above it, outermost first. They are searched with the text.
     headings: tuple[str, ...] = ()
+    # How its section is offered to a customer. No other section is offered in the same words.
+    section: str = ""
+    # The name of the table's row that it is.
+    row: str = ""
 
 
-def passages(documents: Iterable[Document] = (), tables: Iterable[TableDescription] = ()) -> list[Passage]:
-    found = [passage for document in documents for passage in _of_document(document)]
-    return found + [passage for table in tables for passage in _of_table(table)]
+def passages(
+    documents: Iterable[Document | ParsedDocument] = (), tables: Iterable[TableDescription] = ()
+) -> list[Passage]:
+    parsed = (each.parsed() if isinstance(each, Document) else each for each in documents)
+    found = [passage for document in parsed for passage in _of_document(document)]
+    return _with_sections(found + [passage for table in tables for passage in _of_table(table)])
 
 
-def _of_document(document: Document) -> Iterator[Passage]:
-    title = re.sub(r"\.(md|markdown|txt)$", "", document.title, flags=re.IGNORECASE)
-    for headings, body in _sections(document.text):
-        source = " › ".join([document.title, *(last for last in headings[-1:] if last != document.title)])
-        for text in _cut(body):
-            yield Passage(text=text, source=source, headings=(title, *headings))
+def _of_document(document: ParsedDocument) -> Iterator[Passage]:
+    # People ask by the words of a file's name too, as "precos" or "politicas/viagens".
+    filed = " ".join(PurePosixPath(_EXTENSION.sub("", document.name)).parts)
+    for headings, body in _sections(document.blocks):
+        shown = [*dict.fromkeys(filter(None, [document.title, *headings]))]
+        place = " › ".join(dict.fromkeys(filter(None, [document.title, *shown[-1:]])))
+        for (page, is_row), run in groupby(body, lambda block: (block.page, bool(block.row))):
+            source = ", ".join(filter(None, [place, f"p. {page}" if page else ""]))
+            for block in run if is_row else [Block(text=_joined(run))]:
+                for text in _cut(block.text):
+                    yield Passage(text, source, (filed, *shown), row=block.row)
 
 
 def _of_table(table: TableDescription) -> Iterator[Passage]:
@@ -67,46 +90,45 @@ def _of_table(table: TableDescription) -> Iterator[Passage]:
         for column in table.columns
     )
     for position, text in enumerate(_cut(f"{lead}\n{columns}".strip())):
-        text = f"{table.name}:\n{text}" if position else text
-        yield Passage(text=text, source=table.name, headings=(table.name,))
+        yield Passage(f"{table.name}:\n{text}" if position else text, table.name, ("", table.name))
 
 
 def _described(name: str, description: str) -> str:
     return f"{name}: {description}" if description else name
 
 
-def _sections(text: str) -> Iterator[tuple[list[str], str]]:
+def _sections(blocks: Iterable[Block]) -> Iterator[tuple[list[str], list[Block]]]:
     """Each run of text, with the headings that it stands under."""
-    lines = _FRONT_MATTER.sub("", "\n".join(line.rstrip() for line in text.splitlines())).split("\n")
-    above: dict[int, str] = {}
-    start = 0
-    for first, end, level, title in list(_headings(lines)):
-        if body := "\n".join(lines[start:first]).strip():
-            yield list(above.values()), body
-        elif level == _QUESTION_LEVEL and level in above:
-            # Two wordings of one question.
-            title = f"{above[level]} {title}"[-_MAX_HEADING:]
-        above, start = {n: outer for n, outer in above.items() if n < level} | {level: title}, end
-    if body := "\n".join(lines[start:]).strip():
-        yield list(above.values()), body
-    elif above:
-        *outer, last = above.values()
-        yield outer, last
-
-
-def _headings(lines: list[str]) -> Iterator[tuple[int, int, int, str]]:
-    """The lines that each heading spans, its level and its title. Horizontal rules are blanked on the way."""
-    tokens = MarkdownIt().disable("inline").parse("\n".join(lines))
-    for token, inner in zip_longest(tokens, tokens[1:]):
-        first, end = token.map or (0, 0)
-        if token.type == "hr":
-            lines[first] = ""
-        elif token.level or len(lines[first]) > _MAX_HEADING:
+    above: dict[int, Block] = {}
+    body: list[Block] = []
+    for block in blocks:
+        if not block.level:
+            body.append(block)
             continue
-        elif token.type == "heading_open" and end - first <= 2:
-            yield first, end, int(token.tag[1]), inner.content.strip("*_ ")
-        elif token.type == "paragraph_open" and (found := _QUESTION.fullmatch(lines[first].strip())):
-            yield first, first + 1, _QUESTION_LEVEL, found[1] or found[2]
+        last = above[max(above)] if above else None
+        if body:
+            yield _texts(above), body
+        elif last and last.level == block.level and last.text.endswith("?") and block.text.endswith("?"):
+            # Two wordings of one question.
+            block = block.model_copy(update={"text": f"{last.text} {block.text}"[-MAX_HEADING:]})
+        elif last and last.level >= block.level:
+            # A heading with nothing under it, such as a warning in bold, is text.
+            yield _texts(above)[:-1], [last]
+        above, body = {n: outer for n, outer in above.items() if n < block.level} | {block.level: block}, []
+    if body:
+        yield _texts(above), body
+    elif above:
+        yield _texts(above)[:-1], [above[max(above)]]
+
+
+def _texts(above: dict[int, Block]) -> list[str]:
+    return [heading.text for heading in above.values()]
+
+
+def _joined(blocks: Iterable[Block]) -> str:
+    return "".join(("\n" if _ITEM.match(block.text) else "\n\n") + block.text for block in blocks).lstrip(
+        "\n"
+    )
 
 
 def _cut(text: str, depth: int = 0) -> list[str]:
@@ -123,3 +145,26 @@ def _cut(text: str, depth: int = 0) -> list[str]:
         else:
             pieces.append(piece)
     return pieces
+
+
+def _with_sections(found: list[Passage]) -> list[Passage]:
+    """Name each section by its heading, and by as many above it as tell it from the others."""
+    paths = {passage.headings[1:] for passage in found}
+    endings: dict[tuple[str, ...], int] = defaultdict(int)
+    for path in paths:
+        for start in range(len(path)):
+            endings[path[start:]] += 1
+    names = {
+        path: " › ".join(
+            next((path[at:] for at in reversed(range(len(path))) if endings[path[at:]] == 1), path)
+        )
+        for path in paths
+    }
+    return [
+        passage._replace(section=names[passage.headings[1:]] or passage.row or _opening(passage.text))
+        for passage in found
+    ]
+
+
+def _opening(text: str) -> str:
+    return textwrap.shorten(text[:200], 60, placeholder="…").strip("…") + "…" * (len(text) > 60)

@@ -33,3 +33,20 @@ class SearchResult(BaseModel, frozen=True):
     @property
     def best(self) -> Found | None:
         return self.passages[0] if self.passages else None
+
+    @property
+    def standing(self) -> tuple[bool, bool, float]:
+        """Of two results, the greater is the one to give."""
+        return bool(self.passages), bool(self.headings), self.confidence
+
+    def drawn_from(self, context_id: str, context_name: str) -> "SearchResult":
+        named = {"context_id": context_id, "context_name": context_name}
+        passages, candidates = (
+            [found.model_copy(update=named) for found in some] for some in (self.passages, self.candidates)
+        )
+        return self.model_copy(update={"passages": passages, "candidates": candidates})
+
+
+def picked(heading: str, question: str = "") -> str:
+    """What to search for when an offered heading is picked. The question chooses the sentences under it."""
+    return f"{heading}\n{question}" if question else heading

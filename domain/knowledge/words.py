@@ -9,6 +9,10 @@ class SearchWords(NamedTuple):
     # What people wrap a question in, beyond the library's stop words.
     chatter: str
     greeting: str
+    # Words that make a heading a question, with or without the mark.
+    asking: str
+    # Words that ask for a number, a date or a sum.
+    asking_figures: str
     # Words that ask for the same thing in any business, with a comma between groups.
     synonyms: str
     # `typed:meant`. A stemmer knows suffixes by their accents, which people leave out, and misses some.

@@ -27,6 +27,8 @@ class LanguageTerms:
         self.empty = self.chatter.union(map(fold, getattr(stopwords, own.stop_words)))
         # Too common to name a subject by themselves, though they may be part of one.
         self.vague = lexicon.stop | lexicon.general
+        self.asking_figures = frozenset(own.asking_figures.split())
+        self.asking = frozenset(own.asking.split())
         self._spellings = {typed: meant.split() for typed, meant in lexicon.spellings.items()}
         self._greeting = re.compile(rf"\b(?:{own.greeting})\b")
         self._endings = [
@@ -71,6 +73,7 @@ class Terms:
             self._language.chatter,
         )
         self.stem, self.related = self._language.stem, self._language.related
+        self.asking, self.asking_figures = self._language.asking, self._language.asking_figures
         # By a wording's first stem: its stems, and the words that stand for all of its group.
         self._wordings: dict[str, list[tuple[list[str], list[str]]]] = {}
         for group in _merged([word, *same] for word, same in (synonyms or {}).items()):

@@ -13,12 +13,11 @@ from activities.adapters.store.knowledge import Edition, KnowledgeStore
 from activities.adapters.table.port import ConditionFailed
 from activities.services.playbook.contexts import Contexts
 from domain.access.users import Context
-from domain.dialogue.policy.decide import Found
 from domain.errors import Unavailable
 from domain.knowledge.passages import Document, TableDescription, passages
+from domain.knowledge.results import SearchResult
 from domain.playbook.model import Playbook
 
-BEST_FEW = 3
 MAX_ENTRIES = 50_000
 
 
@@ -64,22 +63,19 @@ class KnowledgeBase:
                 await store.replace(context.id, old, content, checksum)
                 return True
 
-    async def search(self, playbook: Playbook, contexts: list[str], question: str) -> list[Found]:
-        """The best few passages, best first. All are of one context, so that an answer can name it."""
+    async def search(self, playbook: Playbook, contexts: list[str], question: str) -> SearchResult:
+        """What the surest of the contexts has. All of it is of one context, so that an answer can name it."""
         usable = await self.usable_from(playbook, contexts)
         editions = await self.knowledge_store.editions([each.id for each in usable])
-        best: list[Found] = []
-        best_score = 0.0
+        best = SearchResult()
         for each in usable:
             if each.id not in editions and not self.playbooks.documents(each.id):
                 continue
             # Shielded, so that a turn that gives up waiting leaves the work to its next try and to other
             # turns.
             index = await asyncio.shield(self._indexing(each, editions.get(each.id)))
-            if (hits := index.search(question, BEST_FEW)) and hits[0].score > best_score:
-                best_score = hits[0].score
-                other = {} if each is playbook else {"context_id": each.id, "context_name": each.name}
-                best = [Found(text=hit.passage.text, source=hit.passage.source, **other) for hit in hits]
+            if (result := index.search(question)).standing > best.standing:
+                best = result if each is playbook else result.drawn_from(each.id, each.name)
         return best
 
     async def usable_from(self, playbook: Playbook, contexts: list[str]) -> list[Playbook]:
@@ -107,6 +103,6 @@ async def _build(
 
     def build() -> Index:
         sent = Knowledge.model_validate_json(content)
-        return Index(passages([*files, *sent.documents], sent.tables), playbook.language)
+        return Index(passages([*files, *sent.documents], sent.tables), playbook.language, playbook.synonyms)
 
     return await asyncio.to_thread(build)

@@ -9,5 +9,7 @@ SEARCH = SearchWords(
         got u ur anyone much many work works way offer possible guys
     """,
     greeting="good (morning|afternoon|evening)",
+    asking="how what which when where who why can do does i my you",
+    asking_figures="much many long when price cost fee limit deadline hours time phone",
     synonyms="price cost fee charge, address location located",
 )

@@ -13,6 +13,9 @@ SEARCH = SearchWords(
         acontece devo disso nisso vao peco pego mando vejo acho encontro
     """,
     greeting="bom dia",
+    asking="""como que qual quais quando onde quanto quanta quantos quantas quem posso quero gostaria tenho
+        existe voce voces meu minha minhas meus""",
+    asking_figures="quanto quanta quantos quantas quando valor preco prazo limite horario dia telefone ramal",
     synonyms="""preco valor custo custa custam cobram, horario horas expediente abre abrem aberto,
         prazo demora, endereco localizacao""",
     endings="""c(ao|oes):ção (ao|oes):ão ave(l|is):ável ive(l|is):ível encias?:ência (?<=...)ais:al ens:em

@@ -1,0 +1,110 @@
+"""From how well some passages match a question to an answer, an offer of headings, or nothing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from domain.knowledge.excerpts import SHORT, excerpt
+from domain.knowledge.passages import Passage
+from domain.knowledge.results import Found, SearchResult
+
+BEST_FEW = 3
+# The confidence to answer at. A question makes a clear offer, and a heading such as "Rules" a poor one.
+SURE_OF_QUESTION, SURE_OF_PROSE = 0.68, 0.5
+WORTH_OFFERING, WORTH_LISTING = 0.08, 0.01
+MOST_ROWS = 5
+
+
+@dataclass(frozen=True)
+class Match:
+    """What a passage has of a question. Words are counted by weight: a rare one is 1, a common one less."""
+
+    passage: Passage
+    position: int
+    sentences: list[str]
+    # What each sentence is worth as the answer.
+    worths: list[float]
+    # Beside the best passage's.
+    bm25: float
+    # The question's words that it has, those that it lacks, and the weightiest of those.
+    found: float
+    missing: float
+    most_missed: float
+    # From 0 to 1: how much of the question its best sentence has, how much of its heading the question has,
+    # and how alike their letters are.
+    in_sentence: float
+    of_heading: float
+    letters: float
+    # Neighbours in the question that are neighbours here too.
+    pairs: int
+    # Its heading reads as a question, so that its author wrote all of it as one answer.
+    answers_a_question: bool
+
+    @property
+    def odds(self) -> float:
+        """Of its being right, against there being no answer. Fitted once, by regression on public questions."""
+        return math.exp(
+            -4.21
+            + 1.86 * self.bm25
+            + 0.87 * math.log(0.3 + self.found)
+            - 3.46 * math.log(1 + self.missing)
+            + 1.64 * self.most_missed
+            + 0.99 * self.in_sentence
+            + 1.02 * self.of_heading
+            + 6.73 * self.letters
+            + 0.57 * math.log(1 + self.pairs)
+        )
+
+    @property
+    def rank(self) -> tuple[float, float]:
+        """Among the passages of one section. Rows that differ only in what was not asked are equal."""
+        return (round(self.found, 3), 0) if self.passage.row else (round(self.found, 3), self.odds)
+
+
+def choose(matches: Sequence[Match]) -> SearchResult:
+    sections: dict[str, list[Match]] = {}
+    # The same text in two documents is one answer, and no cause for doubt.
+    for match in {match.passage.text: match for match in sorted(matches, key=lambda m: m.odds)}.values():
+        sections.setdefault(match.passage.section, []).append(match)
+    odds = {name: max(match.odds for match in own) for name, own in sections.items()}
+    chances = {name: odds[name] / (1 + sum(odds.values())) for name in sorted(odds, key=lambda n: -odds[n])}
+    likely = [sections[name] for name, chance in chances.items() if chance >= WORTH_LISTING][:BEST_FEW]
+    if (confidence := max(chances.values(), default=0)) < WORTH_OFFERING:
+        return SearchResult(confidence=confidence)
+    answers, best = [answer(own) for own in likely], _best(likely[0])
+    if len(best) > MOST_ROWS:
+        rows = [*{match.passage.row: answer([match]) for match in best}.items()][:BEST_FEW]
+        if len(rows) > 1 and best[0].of_heading:
+            return SearchResult(headings=[name for name, _ in rows], candidates=[row for _, row in rows])
+    if confidence >= (SURE_OF_QUESTION if best[0].answers_a_question else SURE_OF_PROSE):
+        return SearchResult(passages=answers, confidence=confidence)
+    headings = [own[0].passage.section for own in likely]
+    return SearchResult(headings=headings, candidates=answers, confidence=confidence)
+
+
+def answer(section: Sequence[Match]) -> Found:
+    """What one section has to say: the sentences that answer, or the rows."""
+    first, *others = _best(section)[:MOST_ROWS]
+    passage = first.passage
+    if passage.row:
+        text = "\n".join(match.passage.text for match in (first, *others))
+    elif first.answers_a_question and (first.of_heading >= 0.5 or len(passage.text) <= 2 * SHORT):
+        text = passage.text
+    else:
+        text = excerpt(first.sentences, first.worths)
+    return Found(
+        text=text,
+        source=passage.source or None,
+        heading="".join(passage.headings[1:][-1:]),
+        passage=passage.text if len(text) < len(passage.text) else "",
+    )
+
+
+def _best(section: Sequence[Match]) -> list[Match]:
+    first = max(section, key=lambda match: match.rank)
+    if not first.passage.row:
+        return [first]
+    equal = [match for match in section if match.passage.row and match.rank == first.rank]
+    # "Cadeira" names that row, though "Cadeira gamer" has the word too.
+    named = [match for match in equal if match.of_heading >= 1]
+    return sorted(named or equal, key=lambda match: match.position)
