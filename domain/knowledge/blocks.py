@@ -32,11 +32,11 @@ class ParsedDocument(Record, frozen=True):
 def titled(blocks: Iterable[Block], declared: str = "", pages: int | None = None) -> ParsedDocument:
     """Its title is the heading that it opens with, if that outranks the rest, or else the `declared` one."""
     kept = tuple(block for block in blocks if block.text.strip())
-    first, *others = [block for block in kept if block.level] or [None]
+    headings, title = [block for block in kept if block.level], " ".join(declared.split())
     # A logo's caption or a date may stand above the title.
-    opens = first in kept[:3] and first and first.level < LOWEST_LEVEL and not first.text.endswith("?")
-    leads = first and opens and all(other and other.level > first.level for other in others)
-    title = first.text if first and leads and (others or first.level == 1) else " ".join(declared.split())
+    if headings and (first := headings[0]) in kept[:3] and not first.text.endswith("?"):
+        below = min((heading.level for heading in headings[1:]), default=2)
+        title = first.text if first.level < min(below, LOWEST_LEVEL) else title
     return ParsedDocument(title=title[:MAX_HEADING], blocks=kept, pages=pages)
 
 

@@ -42,7 +42,7 @@ class Match:
 
     @property
     def odds(self) -> float:
-        """Of its being right, against there being no answer. Fitted once, by regression on public questions."""
+        """Of its being right, against there being no answer. A regression on public questions gave it."""
         return math.exp(
             -4.21
             + 1.86 * self.bm25

@@ -41,7 +41,7 @@ def excerpt(parts: Sequence[str], worths: Sequence[float]) -> str:
     chosen = _with_its_list(parts, best)
     good = [at for at in others if worths[at] and worths[at] >= WORTH_ADDING * worths[best]]
     # What follows a sentence often holds its condition or its figure.
-    following = [at for at in range(max(chosen) + 1, len(parts))][: 1 if worths[best] else None]
+    following = range(max(chosen) + 1, len(parts))[: 1 if worths[best] else None]
     for at in (*good, *following):
         if _length(parts, more := chosen | _with_its_list(parts, at)) <= SHORT:
             chosen = more

@@ -91,10 +91,10 @@ class Postings:
 
     def offered_as(self, label: str) -> list[int]:
         """The passages of the section with this name or, failing that, the rows."""
-        for names, name_of in (("sections", lambda each: each.section), ("rows", lambda each: each.row)):
-            found = np.flatnonzero(self._arrays[names] == _hash(label)).tolist()
-            if found and _plain(label) and _plain(name_of(self.passage(found[0]))) == _plain(label):
-                return found
+        for names in ("sections", "rows") if _plain(label) else ():
+            if found := np.flatnonzero(self._arrays[names] == _hash(label)).tolist():
+                first = self.passage(found[0])
+                return found if _plain(label) in (_plain(first.section), _plain(first.row)) else []
         return []
 
 
