@@ -38,6 +38,7 @@ class Stack:
     folder: Path
     env: dict[str, str]
     mailbox: Mailbox
+    program: list
     servers: list[Process] = field(default_factory=list)
     workers: list[Process] = field(default_factory=list)
     tokens: dict[str, str] = field(default_factory=dict)
@@ -64,9 +65,10 @@ class Stack:
         """All that its processes have written, across restarts."""
         return "".join(process.log_file.read_text() for process in self.servers + self.workers)
 
-    async def add_server(self, *, worker=False, port=None):
+    async def add_server(self, *, worker=False, port=None, processes=1):
         port = port or free_port()
         arguments = ["serve", "--host", HOST, "--port", str(port), *(["--worker"] if worker else [])]
+        arguments += ["--processes", str(processes)] if processes > 1 else []
         return await self._add(self.servers, arguments, [port])
 
     async def add_worker(self):
@@ -75,7 +77,7 @@ class Stack:
 
     async def _add(self, group, arguments, ports):
         name = f"{arguments[0]}-{len(group)}"
-        process = Process(name, PROSA + arguments, self.folder, ports, env=self.env)
+        process = Process(name, [*self.program, *arguments], self.folder, ports, env=self.env)
         group.append(process)
         self._exits.callback(process.kill)
         return await asyncio.to_thread(process.start)
@@ -152,6 +154,7 @@ async def running_stack(
     env=None,
     servers=1,
     workers=0,
+    program=PROSA,
 ):
     """By default one process is both API and worker; with `workers`, the `servers` are only APIs.
 
@@ -178,7 +181,9 @@ async def running_stack(
         "PROSA_MEDIA_URL": folder / "media",
         **(env or {}),
     }
-    stack = Stack(folder, {**os.environ, **{key: str(value) for key, value in settings.items()}}, mailbox)
+    stack = Stack(
+        folder, {**os.environ, **{key: str(value) for key, value in settings.items()}}, mailbox, program
+    )
     async with stack._exits:
         await stack._open(port, servers, workers)
         yield stack
