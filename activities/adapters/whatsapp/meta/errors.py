@@ -20,7 +20,7 @@ _FAILURES: dict[tuple[int, ...], Failure] = {
     (132001,): Failure(Remedy.GIVE_UP, "Meta has approved no template of this name in this language"),
     (132005,): Failure(Remedy.GIVE_UP, "The template is too long with these parameters"),
     (132015, 132016): Failure(Remedy.GIVE_UP, "Meta has paused or disabled the template for low quality"),
-    (0, 190): Failure(Remedy.HOLD, "Meta refused the access token: renew PROSA_META_ACCESS_TOKEN"),
+    (0, 190): Failure(Remedy.HOLD, "PROSA_META_ACCESS_TOKEN is wrong or has expired: renew it"),
     (3, 10, 131005, *range(200, 300)): Failure(Remedy.HOLD, "The access token lacks a permission"),
     (33,): _NO_NUMBER,
     (368, 130497, 131031): Failure(Remedy.HOLD, "Meta has restricted the business account"),
