@@ -67,6 +67,8 @@ def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
 
     if staff and session.state is not SessionState.HUMAN:
         step_in(change, session, PHONE)
+    if staff:
+        answered(session, change.at)
     heard = [_record(change, session, inbound, plan) for inbound in written]
     _take_note(session, turn, plan)
     if decision := None if staff else plan.decision:
@@ -176,8 +178,6 @@ def _record(change: Change, session: Session, inbound: Inbound, plan: TurnPlan) 
         session.interrupted = session.is_with_bot
     elif inbound.kind == "staff":
         message.author, message.operator, message.delivery = Author.OPERATOR, PHONE, Delivery.SENT
-        if not (inbound.automatic or inbound.was_sent_before(session.began_at)):
-            answered(session, change.at)
     elif session.state is SessionState.HUMAN and not message.automatic:
         session.unanswered_since = session.unanswered_since or change.at
     if inbound.media and inbound.media.source:

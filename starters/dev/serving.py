@@ -1,9 +1,11 @@
 """`prosa dev` once its servers are up: the API and the worker, then where to click."""
 
+import asyncio
 import os
 import shlex
 import shutil
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import uvloop
@@ -18,6 +20,7 @@ from activities.services.team.sign_in import SignIn
 from starters.dev.data_dir import DataDir, write_privately
 from starters.dev.seed import OPERATORS, seed, seed_demo_user
 from starters.dev.setup import Setup
+from starters.dev.systems import local_systems
 from starters.logs import configure_logs
 from starters.running import run
 from starters.settings import Settings
@@ -30,7 +33,11 @@ def serve(data: DataDir, setup: Setup) -> None:
     settings = Settings()
     configure_logs(settings.log_level, pretty=True)
 
+    systems = ExitStack()
+
     async def ready(services: Services) -> None:
+        for system in local_systems(services[Playbooks], data.servers):
+            await asyncio.to_thread(systems.enter_context, system)
         details = {
             "api_url": setup.api_url,
             "api_token": settings.api_token,
@@ -42,7 +49,8 @@ def serve(data: DataDir, setup: Setup) -> None:
         write_privately(data.details, details)
         _announce(await _places(data, setup, services))
 
-    uvloop.run(run(settings, api=True, worker=True, port=setup.port, watch=True, ready=ready))
+    with systems:
+        uvloop.run(run(settings, api=True, worker=True, port=setup.port, watch=True, ready=ready))
 
 
 async def _places(data: DataDir, setup: Setup, services: Services) -> list[tuple[str, str | None]]:
