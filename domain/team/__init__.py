@@ -1,1 +1,1 @@
-"""Operators: what they may do to a session, how they find one, and when they are mailed."""
+"""Operators and teams: what they may do to a session, who is given it, how it is found, who is mailed."""

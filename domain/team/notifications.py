@@ -1,57 +1,78 @@
-"""Who is told that a customer is waiting, and in which words."""
+"""Who is mailed about a customer, and in which words."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from domain.conversation.jobs import Notify
-from domain.dialogue.form import Form, topic_of
-from domain.fields.stored import display
 from domain.playbook.model import Playbook
 from domain.session import Session
 from domain.states import SessionState
+from domain.team.customer import labelled_fields as labelled_fields
+from domain.team.customer import name_of
+from domain.team.operators import Account
+
+# Playbooks override phrases by these keys.
+_SUBJECTS = {
+    "handoff": "notice_handoff",
+    "unanswered": "notice_unanswered",
+    "given": "mail_given",
+    "taken": "mail_taken",
+    "failed": "mail_failed",
+}
 
 
 def is_current(session: Session, job: Notify) -> bool:
-    """A mail that was held up is dropped once the customer is no longer waiting."""
-    if job.about == "handoff":
-        return session.state is SessionState.HANDOFF_PENDING
-    return session.is_open and session.unanswered_since is not None
+    """A mail that was held up is dropped once what it says is no longer so."""
+    match job.about:
+        case "handoff":
+            return session.state is SessionState.HANDOFF_PENDING
+        case "unanswered":
+            return session.is_open and session.unanswered_since is not None
+        case "given":
+            return session.is_open and session.owner == job.operator
+        case "taken":
+            return not session.is_open or session.owner != job.operator
+        case "failed":
+            return session.failed_reply is not None
 
 
-def audience(playbook: Playbook, job: Notify, owner_address: str | None) -> list[str]:
+def audience(playbook: Playbook, session: Session, job: Notify, accounts: Sequence[Account]) -> list[str]:
     """First the owner (of a returning customer, the last one), then the team, then the second list."""
-    owner = [owner_address] if owner_address else []
-    if (owner and job.count == 1) or not playbook.handoff:
-        return owner
-    escalated = playbook.handoff.escalate if job.count - 1 > playbook.handoff.escalate_after else ()
-    return list(dict.fromkeys([*owner, *playbook.handoff.notify, *escalated]))
-
-
-def labelled_fields(playbook: Playbook, session: Session) -> list[tuple[str, str]]:
-    """The answers as a person reads them. One whose field has left the playbook goes by its id."""
-    topic, form = topic_of(playbook, session.progress.topic), Form(playbook, session.progress)
-    rows = [(playbook.say("notice_topic"), topic.title)] if topic else []
-    for id, value in session.progress.fields.items():
-        field = form.field(id)
-        rows.append((field.label, display(field, value, playbook)) if field else (id, str(value)))
-    return rows
+    addresses = {each.name: each.email for each in accounts if each.email and each.can_answer(playbook.id)}
+    team = playbook.teams.get(session.team or "")
+    name = job.operator or session.owner
+    # One who served the customer in another team is not the one to call.
+    if not name and (not team or session.previous_owner in team.members):
+        name = session.previous_owner
+    person = [addresses[name]] if name in addresses else []
+    if job.operator or (person and job.count == 1):
+        return person
+    handoff = playbook.handoff
+    if session.owner and not handoff:
+        return person
+    members = [addresses[each] for each in team.members if each in addresses] if team else []
+    listed = team.notify if team and team.notify else [*members, *(handoff.notify if handoff else ())]
+    escalated = handoff.escalate if handoff and job.count - 1 > handoff.escalate_after else ()
+    return list(dict.fromkeys([*person, *(listed or addresses.values()), *escalated]))
 
 
 def notification_mail(
     playbook: Playbook, session: Session, job: Notify, link: str, now: datetime
 ) -> tuple[str, str]:
     """The mail's subject and text."""
-    sender = session.sender
+    address = session.sender.phone or session.sender.email
     since = session.unanswered_since or session.handoff_at or now
-    phrase = "unanswered" if job.about == "unanswered" else "handoff" if job.count == 1 else "renotify"
     subject = playbook.say(
-        f"notice_{phrase}",
+        "notice_renotify" if job.about == "handoff" and job.count > 1 else _SUBJECTS[job.about],
         context=playbook.name,
-        who=(sender.name or sender.phone or sender.email or playbook.say("notice_someone"))[:80],
+        who=(name_of(playbook, session) or address or playbook.say("notice_someone"))[:80],
         minutes=max(1, round((now - since).total_seconds() / 60)),
     )
     rows = labelled_fields(playbook, session)
-    if address := sender.phone or sender.email:
+    if address:
         rows.insert(0, (playbook.say("notice_contact"), address))
+    if team := playbook.teams.get(session.team or ""):
+        rows.insert(0, (playbook.say("mail_team"), team.title))
     if job.about == "handoff" and session.handoff_reason:
         rows.insert(0, (playbook.say("notice_reason"), playbook.say(f"reason_{session.handoff_reason}")))
     facts = "\n".join(f"{label}: {value}" for label, value in rows)

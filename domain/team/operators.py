@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import AwareDatetime, BaseModel
+
+from domain.records import Record
 
 NAME = r"^[a-z0-9][a-z0-9_.-]{0,31}$"
 Role = Literal["admin", "operator"]
@@ -20,19 +22,37 @@ class Operator(BaseModel):
     def is_admin(self) -> bool:
         return self.role == "admin"
 
+    @property
+    def sees_everything(self) -> bool:
+        return self.is_admin or self.contexts is None
+
     def sees(self, context: str) -> bool:
-        return self.is_admin or self.contexts is None or context in self.contexts
+        return self.sees_everything or context in (self.contexts or ())
 
 
-class Account(Operator):
+class Account(Operator, Record):
     token_hash: str | None
     password_hash: str | None = None
     # A sign-in holds only under the epoch that it was made in. It is random, so a reused name inherits none.
     epoch: str
+    changed_at: AwareDatetime | None = None
+
+    @property
+    def is_revoked(self) -> bool:
+        return not (self.token_hash or self.password_hash)
 
     def can_answer(self, context: str) -> bool:
         """A revoked operator is handed no customer, and mailed about none."""
-        return self.sees(context) and bool(self.token_hash or self.password_hash)
+        return self.sees(context) and not self.is_revoked
+
+
+class TalkToken(Record):
+    """A gateway's token, which opens the talking routes of some contexts only."""
+
+    name: str
+    contexts: list[str]
+    token_hash: str
+    created_at: AwareDatetime
 
 
 # The holder of the API token, who may read and administer but cannot own a session.

@@ -1,4 +1,4 @@
-"""`prosa operator`."""
+"""`prosa operator` and `prosa talk-token`."""
 
 import getpass
 import sys
@@ -16,8 +16,10 @@ from starters.cli.connection import api_client
 
 DataDir = Annotated[Path | None, Parameter(help="The data folder of the `prosa dev` to reach.")]
 ACCOUNTS = "/api/admin/operators"
+TALK_TOKENS = "/api/admin/talk_tokens"
 
 app = App(name="operator", help="Manage the people who answer handoffs.")
+talk_tokens = App(name="talk-token", help="Manage tokens that talk in named contexts only.")
 
 
 @app.command
@@ -76,15 +78,43 @@ def token(name: str, /, *, data_dir: DataDir = None) -> None:
 
 @app.command
 def revoke(name: str, /, *, data_dir: DataDir = None) -> None:
-    """End an operator's password, token and sign-ins at once. Their sessions stay theirs."""
+    """End an operator's password, token and sign-ins at once. Their sessions return to the queue."""
     _call(data_dir, "POST", f"{_path(name)}/revoke")
     print(f"Revoked the access of {name}.")
 
 
 @app.command
 def remove(name: str, /, *, data_dir: DataDir = None) -> None:
-    """Delete an operator who owns no open session."""
+    """Delete an operator. Their open sessions return to the queue."""
     _call(data_dir, "DELETE", _path(name))
+    print(f"Removed {name}.")
+
+
+@talk_tokens.command(name="add")
+def add_talk_token(name: str, /, *, context: list[str], data_dir: DataDir = None) -> None:
+    """Print a new token, which is shown only now.
+
+    Parameters
+    ----------
+    name
+        Whose it is: up to 32 lower-case letters, digits, dots, - and _.
+    context
+        A context that it may talk in. Repeat it for more.
+    """
+    print(_call(data_dir, "POST", TALK_TOKENS, json={"name": name, "contexts": context})["token"])
+
+
+@talk_tokens.command(name="list")
+def list_talk_tokens(*, data_dir: DataDir = None) -> None:
+    """Show each token's name and contexts."""
+    for each in _call(data_dir, "GET", TALK_TOKENS)["items"]:
+        print(f"{each['name']}: {', '.join(each['contexts'])}")
+
+
+@talk_tokens.command(name="remove")
+def remove_talk_token(name: str, /, *, data_dir: DataDir = None) -> None:
+    """End a token at once."""
+    _call(data_dir, "DELETE", f"{TALK_TOKENS}/{quote(name, safe='')}")
     print(f"Removed {name}.")
 
 

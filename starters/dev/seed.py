@@ -15,14 +15,18 @@ DEMO_USER = ProfileChange(email="demo@example.com", name="Dani Demo")
 
 
 async def seed(accounts: Accounts, data: DataDir) -> dict[str, str]:
-    """The demo operators' tokens. The store holds only their hashes, so the data folder keeps them."""
+    """The demo operators' tokens. The store holds only their hashes, so the data folder keeps them.
+
+    An account that an admin has revoked, changed or removed stays so.
+    """
     kept = read_json(data.secrets)
     tokens: dict[str, str] = kept.setdefault("operators", {})
+    existing = {account.name for account in await accounts.all_operators()}
     for form in OPERATORS:
-        if not await accounts.with_token(tokens.get(form.name, "")):
+        if not existing or not (form.name in existing or form.name in tokens):
             tokens[form.name] = await accounts.put_operator(form)
     write_privately(data.secrets, kept)
-    return tokens
+    return {name: token for name, token in tokens.items() if await accounts.with_token(token)}
 
 
 async def seed_demo_user(config: Config, directory: Directory) -> str | None:

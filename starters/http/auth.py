@@ -9,8 +9,9 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from activities.config import Config
 from activities.services.team.accounts import Accounts
 from activities.services.team.sign_in import SignIn
+from activities.services.team.talk_tokens import TalkTokens
 from domain.errors import Forbidden, Unauthenticated
-from domain.team.operators import API, Operator
+from domain.team.operators import API, Operator, TalkToken
 from starters.http.injection import services_of
 
 SIGN_IN_COOKIE = "prosa_sign_in"
@@ -43,8 +44,8 @@ async def reader(request: Request, credentials: Credentials) -> Operator:
         return await signed_in(request)
     if _presents(credentials, config.api_token):
         return API
-    if _presents(credentials, config.talk_token):
-        raise Forbidden("wrong_token", "The talk token opens only the three talking routes.")
+    if _presents(credentials, config.talk_token) or await _limited_token(request, credentials):
+        raise Forbidden("wrong_token", "A talk token opens only the three talking routes.")
     if credentials and (operator := await accounts.with_token(credentials.credentials)):
         return operator
     raise Unauthenticated("unauthenticated", "Send a valid token as `Authorization: Bearer TOKEN`.")
@@ -66,13 +67,33 @@ async def admin_only(caller: Reader) -> Operator:
     return caller
 
 
-async def talker(request: Request, credentials: Credentials) -> None:
-    """The API token or the talk token."""
+async def talk_token_contexts(request: Request, credentials: Credentials) -> list[str] | None:
+    """Admits the API token or a talk token, and reads no body. None stands for every context."""
     config = services_of(request)[Config]
     if _presents(credentials, config.api_token) or _presents(credentials, config.talk_token):
-        return
+        return None
+    if limited := await _limited_token(request, credentials):
+        return limited.contexts
     await reader(request, credentials)
-    raise Forbidden("wrong_token", "This needs the API token or the talk token.")
+    raise Forbidden("wrong_token", "This needs the API token or a talk token.")
+
+
+async def talker(request: Request, credentials: Credentials) -> None:
+    """One who may talk in the context that the body names."""
+    if (contexts := await talk_token_contexts(request, credentials)) is None:
+        return
+    try:
+        is_theirs = (await request.json())["id_context"] in contexts
+    except (ValueError, LookupError, TypeError):
+        is_theirs = False
+    if not is_theirs:
+        raise Forbidden(
+            "wrong_context", f"This token talks only in: {', '.join(contexts)}. Name one as id_context."
+        )
+
+
+async def _limited_token(request: Request, credentials: Credentials) -> TalkToken | None:
+    return await services_of(request)[TalkTokens].with_token(credentials.credentials) if credentials else None
 
 
 Person = Annotated[Operator, Depends(_operator)]

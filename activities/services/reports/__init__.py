@@ -1,1 +1,1 @@
-"""The overview and the export of leads."""
+"""The overview, the report by team and operator, and the files exported from them."""

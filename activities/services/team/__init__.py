@@ -1,1 +1,1 @@
-"""Operators' accounts, what they read and what they do."""
+"""Operators: their accounts, what they read and do, and how customers are given to them."""

@@ -1,74 +1,25 @@
-"""What an operator reads: the lists of sessions, and one session with all that surrounds it."""
+"""An operator's lists of sessions."""
 
 import asyncio
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 
-from activities.adapters.store.conversation.sessions import Sessions, Stage
-from activities.adapters.store.conversation.transcripts import Transcripts
+from activities.adapters.store.conversation.sessions import Stage
 from activities.adapters.store.reports.counters import Counters
-from activities.services.playbook.contexts import Contexts
-from activities.services.team.accounts import Accounts
-from activities.services.team.sessions import EARLIER_SESSIONS, SessionReader
-from domain.conversation.commands import AuditEntry
-from domain.messages import Message
+from activities.services.team.search import Search
+from activities.services.team.sessions import SessionReader
+from activities.services.team.threads import Chapter as Chapter
+from activities.services.team.threads import SessionDetails as SessionDetails
+from activities.services.team.threads import Threads
 from domain.playbook.model import Playbook
 from domain.session import Session
-from domain.states import AGENTS, HandoffReason, SessionState
-from domain.team.notifications import labelled_fields
-from domain.team.operators import Operator
+from domain.states import AGENTS, SessionState
+from domain.team.filters import SessionFilter
+from domain.team.operators import API, Operator
+from domain.team.rows import InboxRow as InboxRow
 
 Tab = Literal["waiting", "mine", "others", "bot", "closed"]
-
-
-@dataclass(frozen=True)
-class InboxRow:
-    session: Session
-    playbook: Playbook
-
-    @property
-    def name(self) -> str | None:
-        """The name that the customer gave, or else their profile's."""
-        fields = self.session.progress.known | self.session.progress.fields
-        given = (fields.get(field.id) for field in self.playbook.collect if field.type == "name")
-        return next((str(name) for name in given if name), self.session.sender.name)
-
-    @property
-    def gist(self) -> str:
-        """The last message, unless it is the mere yes to a summary: then what the summary said."""
-        session = self.session
-        spoke_at, handoff_at = session.customer_spoke_at, session.handoff_at
-        is_new_lead = session.handoff_reason is HandoffReason.CONFIRMED and not session.owner
-        if is_new_lead and spoke_at and handoff_at and spoke_at <= handoff_at:
-            return " · ".join(value for _, value in labelled_fields(self.playbook, session)[:3])
-        return session.preview
-
-    @property
-    def waiting_since(self) -> datetime | None:
-        if self.session.state is SessionState.HANDOFF_PENDING:
-            return self.session.handoff_at
-        return self.session.unanswered_since if self.session.is_open else None
-
-    @property
-    def due_at(self) -> datetime | None:
-        """When the wait passes its target. One that began out of hours counts from the opening."""
-        if not self.waiting_since:
-            return None
-        handoff = None if self.session.owner else self.playbook.handoff
-        seconds = handoff.target if handoff else self.playbook.timers.unanswered
-        return self.playbook.next_opening(self.waiting_since) + timedelta(seconds=seconds)
-
-
-@dataclass(frozen=True)
-class SessionDetails(InboxRow):
-    messages: list[Message]
-    has_older_messages: bool
-    audit: list[AuditEntry]
-    earlier: list[Session]
-    # Those to whom it could be handed.
-    colleagues: list[str]
 
 
 @dataclass(frozen=True)
@@ -76,14 +27,22 @@ class Inbox:
     """One operator's, as of one request."""
 
     reader: SessionReader
+    finder: Search
     operator: Operator
     playbooks: dict[str, Playbook]
+    # The ids of those that were renamed or removed.
+    former: set[str]
     live: dict[str, Counter[str]]
-    owned: list[InboxRow]
+    own_sessions: list[Session]
+
+    @property
+    def owned(self) -> list[InboxRow]:
+        return self._rows(self.own_sessions)
 
     def counts(self, context: str | None = None) -> dict[Tab, int]:
-        live = sum((self.live[id] for id in self._contexts(context)), Counter[str]())
-        mine = len(self._mine(context))
+        wanted = SessionFilter(context)
+        live = sum((self.live[id] for id in self._contexts(wanted)), Counter[str]())
+        mine = sum(map(wanted.admits, self.own_sessions))
         return {
             "waiting": live[SessionState.HANDOFF_PENDING],
             "mine": mine,
@@ -91,35 +50,42 @@ class Inbox:
             "bot": sum(live[state] for state in AGENTS),
         }
 
-    async def listing(self, view: Tab, context: str | None, limit: int) -> tuple[list[InboxRow], bool]:
+    async def listing(
+        self, view: Tab, wanted: SessionFilter | str | None, limit: int
+    ) -> tuple[list[InboxRow], bool]:
         """The first `limit`, and whether there are more. Whoever has waited longest comes first."""
+        wanted = wanted if isinstance(wanted, SessionFilter) else SessionFilter(wanted)
         if view == "mine":
-            entries = self._mine(context)
-        elif view == "others":
-            entries = await self._at_stage("human", context, limit + 1 + len(self.owned), descending=True)
-            entries = [entry for entry in entries if entry.session.owner != self.operator.name]
+            sessions = list(filter(wanted.admits, self.own_sessions))
         else:
-            entries = await self._at_stage(view, context, limit + 1, descending=view != "waiting")
-        return entries[:limit], len(entries) > limit
+            stage: Stage = "human" if view == "others" else view
+            sessions = await self._at_stage(stage, wanted, limit + 1, descending=view != "waiting")
+        return self._rows(sessions[:limit]), len(sessions) > limit
 
-    async def search(self, query: str, context: str | None, limit: int) -> tuple[list[InboxRow], bool]:
-        sessions = await self.reader.search(self.operator, query, self._contexts(context))
+    async def search(
+        self, query: str, wanted: SessionFilter | str | None, limit: int
+    ) -> tuple[list[InboxRow], bool]:
+        wanted = wanted if isinstance(wanted, SessionFilter) else SessionFilter(wanted)
+        sessions = await self.finder.find(self.operator, self._contexts(wanted), query, wanted, limit + 1)
         return self._rows(sessions[:limit]), len(sessions) > limit
 
     async def newest_handoffs(self) -> list[InboxRow]:
-        return await self._at_stage("waiting", None, 3, descending=True)
+        return self._rows(await self._at_stage("waiting", SessionFilter(), 3, descending=True))
 
-    def _contexts(self, context: str | None) -> list[str]:
-        return [id for id in self.playbooks if context in (None, id)]
-
-    def _mine(self, context: str | None) -> list[InboxRow]:
-        return [entry for entry in self.owned if context in (None, entry.playbook.id)]
+    def _contexts(self, wanted: SessionFilter) -> dict[str, Playbook]:
+        return {
+            id: playbook
+            for id, playbook in self.playbooks.items()
+            if not wanted.context or id == wanted.context
+        }
 
     async def _at_stage(
-        self, stage: Stage, context: str | None, limit: int, descending: bool
-    ) -> list[InboxRow]:
-        contexts = [id for id in self._contexts(context) if stage == "closed" or self.live[id].total()]
-        return self._rows(await self.reader.at_stage(self.operator, contexts, stage, limit, descending))
+        self, stage: Stage, wanted: SessionFilter, limit: int, descending: bool
+    ) -> list[Session]:
+        contexts = [id for id in self._contexts(wanted) if stage == "closed" or self.live[id].total()]
+        return await self.reader.at_stage(
+            self.operator, contexts, stage, wanted, limit=limit, descending=descending
+        )
 
     def _rows(self, sessions: list[Session]) -> list[InboxRow]:
         return [InboxRow(each, self.playbooks[each.conversation.context]) for each in sessions]
@@ -127,51 +93,23 @@ class Inbox:
 
 @dataclass
 class Inboxes:
-    accounts: Accounts
-    contexts: Contexts
     counters: Counters
     reader: SessionReader
-    sessions: Sessions
-    transcripts: Transcripts
+    search: Search
+    threads: Threads
+
+    async def details_of(self, *arguments: Any) -> SessionDetails:
+        """Until the pages ask `Threads`."""
+        given: list[Any] = [API, *arguments]
+        return await self.threads.details_of(*given[-3:])
 
     async def inbox_of(self, operator: Operator) -> Inbox:
         playbooks, owned = await asyncio.gather(self.reader.playbooks(operator), self.reader.owned(operator))
-        live = await asyncio.gather(*map(self.counters.live, playbooks))
-        owned.sort(key=_urgency)
-        rows = [
-            InboxRow(each, playbooks[id]) for each in owned if (id := each.conversation.context) in playbooks
-        ]
-        return Inbox(self.reader, operator, playbooks, dict(zip(playbooks, live, strict=True)), rows)
-
-    async def details_of(self, session: Session, messages: int) -> SessionDetails:
-        """With the latest `messages` of its transcript."""
-        [session] = await self.reader.identified([session])
-        playbook, transcript, audit, (sessions, _), accounts = await asyncio.gather(
-            self.contexts.playbook_of(session.conversation),
-            self._latest(session, messages),
-            self.sessions.audit_trail(session.id),
-            self.sessions.of_conversation(session.conversation, limit=EARLIER_SESSIONS + 1, descending=True),
-            self.accounts.all_operators(),
+        live = dict(zip(playbooks, await asyncio.gather(*map(self.counters.live, playbooks)), strict=True))
+        owned = sorted((each for each in owned if each.conversation.context in playbooks), key=_urgency)
+        return Inbox(
+            self.reader, self.search, operator, playbooks, await self.reader.former(playbooks), live, owned
         )
-        return SessionDetails(
-            session,
-            playbook,
-            messages=transcript,
-            has_older_messages=session.message_count > messages,
-            audit=audit,
-            earlier=[each for each in sessions if each.id != session.id and each.user == session.user],
-            colleagues=[
-                each.name for each in accounts if each.can_answer(playbook.id) and each.name != session.owner
-            ],
-        )
-
-    async def _latest(self, session: Session, count: int) -> list[Message]:
-        after = max(0, session.message_count - count)
-        messages, cursor = await self.transcripts.of(session.id, after=after, limit=1000)
-        while cursor:
-            more, cursor = await self.transcripts.of(session.id, after=after, limit=1000, cursor=cursor)
-            messages += more
-        return messages
 
 
 def _urgency(session: Session) -> tuple[int, float]:

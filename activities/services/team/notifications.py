@@ -1,4 +1,4 @@
-"""Mail that tells the team of a customer who is waiting."""
+"""Mail that tells the team of a customer who is waiting, or who has changed hands."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -28,9 +28,7 @@ class Notifications:
         if session is None or not is_current(session, job):
             return
         playbook = await self.contexts.playbook_of(conversation)
-        name = session.owner or session.previous_owner
-        owner = await self.account_store.get(name) if name else None
-        if to := audience(playbook, job, owner.email if owner and owner.can_answer(playbook.id) else None):
+        if to := audience(playbook, session, job, await self.account_store.all()):
             [session] = await self.reader.identified([session])
             link = f"{self.config.public_url.rstrip('/')}/console/sessions/{session.id}"
             await self.mailer.send(

@@ -13,7 +13,7 @@ from activities.adapters.store.team.accounts import AccountStore, Attempts, Sign
 from activities.adapters.table.port import Table
 from activities.config import Config
 from activities.services.team.accounts import Accounts, OperatorChange
-from domain.errors import Forbidden, NotFound, TooMany, Unauthenticated
+from domain.errors import Forbidden, TooMany, Unauthenticated
 from domain.team.operators import Account, Operator
 
 SIGN_IN_LASTS = timedelta(days=14)
@@ -51,11 +51,11 @@ class SignIn:
             raise Unauthenticated("wrong_password", "The name or the password is wrong.")
         return await self._issue("sign-in", account, SIGN_IN_LASTS)
 
-    async def sign_in_link(self, name: str) -> str:
-        """For `prosa dev`: whoever opens it within a day is signed in as this operator."""
+    async def sign_in_link(self, name: str) -> str | None:
+        """For `prosa dev`: for a day, it signs anyone in as this operator. A revoked one gets none."""
         account = await self.account_store.get(name)
-        if not account:
-            raise NotFound("unknown_operator", f"There is no operator {name!r}.")
+        if not account or account.is_revoked:
+            return None
         secret = await self._issue("sign-in link", account, LINK_LASTS)
         return f"{self.config.public_url.rstrip('/')}/console/link/{secret}"
 

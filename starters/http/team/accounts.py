@@ -1,19 +1,23 @@
-"""Operators' accounts."""
+"""Operators' accounts and availability, and gateways' tokens."""
 
+from datetime import datetime
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from activities.services.team.accounts import Accounts, OperatorChange, OperatorForm, Password
+from activities.services.team.availability import Availabilities, AvailabilityChange, Presence, TeamStatus
 from activities.services.team.sign_in import SignIn
+from activities.services.team.talk_tokens import TalkTokenForm, TalkTokens
 from domain.team.operators import Account, Operator
 from starters.http import reports
-from starters.http.auth import Admin, Person
+from starters.http.auth import Admin, Credentials, Person, Reader
 from starters.http.injection import Uses
 from starters.http.paging import Page
 
 accounts = APIRouter(prefix="/api/admin/operators", tags=["Administration"])
+talk_tokens = APIRouter(prefix="/api/admin/talk_tokens", tags=["Administration"])
 router = APIRouter()
 
 
@@ -28,6 +32,10 @@ class OperatorView(Operator):
             has_password=bool(account.password_hash),
             has_token=bool(account.token_hash),
         )
+
+
+class TalkTokenView(TalkTokenForm):
+    created_at: datetime
 
 
 class Token(BaseModel):
@@ -70,13 +78,13 @@ async def renew_token(name: str, _: Admin, accounts: Uses[Accounts]) -> Token:
 
 @accounts.post("/{name}/revoke", status_code=204)
 async def revoke_operator(name: str, admin: Admin, accounts: Uses[Accounts]) -> None:
-    """End the token, the password and every sign-in. The account and its sessions stay."""
+    """End the token, the password and every sign-in. The account stays; its sessions return to the queue."""
     await accounts.revoke(admin, name)
 
 
 @accounts.delete("/{name}", status_code=204)
 async def remove_operator(name: str, admin: Admin, accounts: Uses[Accounts]) -> None:
-    """One who still owns open sessions gets a 409."""
+    """Their open sessions return to the queue."""
     await accounts.remove(admin, name)
 
 
@@ -86,5 +94,41 @@ async def change_own_password(body: NewPassword, operator: Person, sign_in: Uses
     await sign_in.change_password(operator, body.current, body.new)
 
 
+@router.get("/api/me/availability", tags=["Team"])
+async def get_availability(operator: Person, availabilities: Uses[Availabilities]) -> Presence:
+    return await availabilities.of(operator)
+
+
+@router.put("/api/me/availability", tags=["Team"])
+async def set_availability(
+    body: AvailabilityChange, operator: Person, credentials: Credentials, availabilities: Uses[Availabilities]
+) -> Presence:
+    """Set with a token, it lasts. Set in the console, it ends soon after the last tab closes."""
+    return await availabilities.change(operator, body, lapses=credentials is None)
+
+
+@router.get("/api/teams", tags=["Team"])
+async def list_teams(caller: Reader, availabilities: Uses[Availabilities]) -> Page[TeamStatus]:
+    """Each team's queue and members."""
+    return Page(items=await availabilities.teams(caller))
+
+
+@talk_tokens.get("")
+async def list_talk_tokens(_: Admin, tokens: Uses[TalkTokens]) -> Page[TalkTokenView]:
+    return Page(items=[TalkTokenView.model_validate(vars(each)) for each in await tokens.all()])
+
+
+@talk_tokens.post("", status_code=201)
+async def add_talk_token(form: TalkTokenForm, _: Admin, tokens: Uses[TalkTokens]) -> Token:
+    """A token for the talking routes of these contexts only. It is shown only here."""
+    return Token(token=await tokens.add(form))
+
+
+@talk_tokens.delete("/{name}", status_code=204)
+async def remove_talk_token(name: str, _: Admin, tokens: Uses[TalkTokens]) -> None:
+    await tokens.remove(name)
+
+
+router.include_router(talk_tokens)
 router.include_router(accounts)
 router.include_router(reports.router)

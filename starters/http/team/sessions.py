@@ -1,25 +1,26 @@
 """Reading sessions, and acting on them."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from fastapi import APIRouter, Depends
-from pydantic import BaseModel, Field, model_validator
+from fastapi import APIRouter, Depends, Query
+from pydantic import Field
 
 from activities.services.team.actions import OperatorActions
 from activities.services.team.sessions import SessionReader
 from domain.conversation.commands import AuditEntry
 from domain.session import Session
 from domain.states import SessionState
+from domain.team.filters import SessionFilter
 from domain.team.operators import Operator
 from starters.http.auth import Admin, Person, Reader
-from starters.http.conversation.talking import MAX_MESSAGE, Optional
 from starters.http.conversation.views import MessageView, SessionView
 from starters.http.injection import Uses
-from starters.http.paging import Cursor, Limit, Page
+from starters.http.paging import Cursor, Limit, Page, SealedCursors
+from starters.http.team.bodies import Closing, Given, Labelling, Note, OwnersClosing, Reply, Short, Transfer
 
 router = APIRouter(prefix="/api", tags=["Team"])
 
-Short = Annotated[str, Field(min_length=1, max_length=200)]
+Filter = Annotated[str | None, Query(min_length=1, max_length=200)]
 
 
 async def _visible(id: str, caller: Reader, sessions: Uses[SessionReader]) -> Session:
@@ -29,49 +30,42 @@ async def _visible(id: str, caller: Reader, sessions: Uses[SessionReader]) -> Se
 Visible = Annotated[Session, Depends(_visible)]
 
 
-class Reply(BaseModel):
-    text: str = Field(default="", max_length=MAX_MESSAGE)
-    template: Optional = None
-    params: (
-        dict[str, Annotated[str, Field(max_length=1024)]] | list[Annotated[str, Field(max_length=1024)]]
-    ) = []
-    message_id: Optional = Field(default=None, description="A repeat returns the first message again")
-
-    @model_validator(mode="after")
-    def _is_one_thing(self) -> Self:
-        if bool(self.text.strip()) == bool(self.template):
-            raise ValueError("give either text or template")
-        return self
-
-
-class Note(BaseModel):
-    text: str = Field(min_length=1, max_length=MAX_MESSAGE)
-    message_id: Optional = None
-
-
-class Transfer(BaseModel):
-    to: Short
-
-
-class Closing(BaseModel):
-    reason: Optional = None
-
-
 async def _fresh(sessions: SessionReader, caller: Operator, session: Session) -> SessionView:
     return await SessionView.of(sessions, await sessions.get(caller, session.id))
+
+
+async def _wanted(
+    state: SessionState | None = None,
+    id_context: Filter = None,
+    topic: Filter = None,
+    team: Filter = None,
+    owner: Filter = None,
+    label: Filter = None,
+    unconfirmed: Annotated[bool, Query(description="Only forms that were left at the summary")] = False,
+) -> SessionFilter:
+    return SessionFilter(id_context, team, topic, owner, label, unconfirmed, state)
 
 
 @router.get("/sessions")
 async def list_sessions(
     caller: Reader,
+    wanted: Annotated[SessionFilter, Depends(_wanted)],
     sessions: Uses[SessionReader],
-    state: SessionState | None = None,
+    cursors: Uses[SealedCursors],
     cursor: Cursor = None,
     limit: Limit = 100,
 ) -> Page[SessionView]:
     """Oldest first. A page may hold fewer than `limit`, or none, and still have a `next`."""
-    visible, next = await sessions.page(caller, state, cursor=cursor, limit=limit)
-    return Page(items=[await SessionView.of(sessions, session) for session in visible], next=next)
+    visible, next = await sessions.page(caller, wanted, limit, cursors.open(cursor))
+    return Page(
+        items=[await SessionView.of(sessions, session) for session in visible], next=cursors.seal(next)
+    )
+
+
+@router.get("/labels")
+async def list_labels(caller: Reader, sessions: Uses[SessionReader], id_context: Filter = None) -> Page[str]:
+    """Those that were given in the last 180 days."""
+    return Page(items=await sessions.labels(caller, id_context))
 
 
 @router.get("/sessions/{id}")
@@ -81,16 +75,16 @@ async def get_session(session: Visible, sessions: Uses[SessionReader]) -> Sessio
 
 @router.get("/sessions/{id}/messages")
 async def list_messages(
-    session: Visible, sessions: Uses[SessionReader], cursor: Cursor = None, limit: Limit = 100
+    caller: Reader, session: Visible, sessions: Uses[SessionReader], cursor: Cursor = None, limit: Limit = 100
 ) -> Page[MessageView]:
-    """Oldest first."""
-    messages, next = await sessions.messages(session, cursor=cursor, limit=limit)
+    """Oldest first. What the bot drew from a context that the caller may not see is `withheld`."""
+    messages, next = await sessions.messages(caller, session, cursor=cursor, limit=limit)
     return Page(items=[MessageView.of(message) for message in messages], next=next)
 
 
 @router.get("/sessions/{id}/audit")
 async def audit_trail(session: Visible, sessions: Uses[SessionReader]) -> Page[AuditEntry]:
-    """Who took, transferred and closed the session, and when."""
+    """Who took, transferred, corrected and closed the session, and when."""
     return Page(items=await sessions.audit_trail(session))
 
 
@@ -111,6 +105,19 @@ async def reply(
     return MessageView.of(await actions.reply(operator, session, **dict(body)))
 
 
+@router.post("/sessions/{id}/messages/{message_id}/retry")
+async def retry(
+    message_id: str,
+    operator: Person,
+    session: Visible,
+    actions: Uses[OperatorActions],
+    sessions: Uses[SessionReader],
+) -> MessageView:
+    """Send again a reply that WhatsApp failed. Only the owner may."""
+    message = await sessions.message(operator, session, message_id)
+    return MessageView.of(await actions.retry(operator, session, message))
+
+
 @router.post("/sessions/{id}/notes", status_code=201)
 async def add_note(
     body: Note, operator: Person, session: Visible, actions: Uses[OperatorActions]
@@ -127,7 +134,8 @@ async def transfer(
     actions: Uses[OperatorActions],
     sessions: Uses[SessionReader],
 ) -> SessionView:
-    await actions.transfer(operator, session, body.to)
+    """With a `team`, this session closes, and its `next_session_id` waits in that queue with the answers."""
+    await actions.transfer(operator, session, body.to, body.team)
     return await _fresh(sessions, operator, session)
 
 
@@ -137,11 +145,40 @@ async def close(
     session: Visible,
     actions: Uses[OperatorActions],
     sessions: Uses[SessionReader],
-    body: Closing | None = None,
+    body: OwnersClosing | None = None,
 ) -> SessionView:
-    """The customer's next message opens a new session, with the bot."""
-    await actions.close(operator, session, body.reason if body else None)
+    """With a `topic`, the bot goes on at once in `next_session_id`; else at the customer's next message."""
+    if body and body.topic:
+        await actions.hand_back(operator, session, body.topic, body.fields, body.reason)
+    else:
+        await actions.close(operator, session, body.reason if body else None)
     return await _fresh(sessions, operator, session)
+
+
+@router.patch("/sessions/{id}/fields")
+async def correct_fields(
+    fields: Annotated[dict[Short, Given | None], Field(min_length=1, max_length=100)],
+    caller: Reader,
+    session: Visible,
+    actions: Uses[OperatorActions],
+    sessions: Uses[SessionReader],
+) -> SessionView:
+    """Correct answers, which are checked as the customer's would be. Null withdraws one."""
+    await actions.correct(caller, session, fields)
+    return await _fresh(sessions, caller, session)
+
+
+@router.put("/sessions/{id}/labels")
+async def set_labels(
+    body: Labelling,
+    caller: Reader,
+    session: Visible,
+    actions: Uses[OperatorActions],
+    sessions: Uses[SessionReader],
+) -> SessionView:
+    """They are kept in lower case."""
+    await actions.label(caller, session, body.labels)
+    return await _fresh(sessions, caller, session)
 
 
 @router.patch("/sessions/{id}/crm_ids")
@@ -165,7 +202,7 @@ async def reassign(
     actions: Uses[OperatorActions],
     sessions: Uses[SessionReader],
 ) -> SessionView:
-    await actions.transfer(admin, session, body.to, force=True)
+    await actions.transfer(admin, session, body.to, body.team, force=True)
     return await _fresh(sessions, admin, session)
 
 

@@ -1,1 +1,1 @@
-"""The counters behind the overview."""
+"""The counters behind the overview and the report."""

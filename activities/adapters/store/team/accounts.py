@@ -1,9 +1,9 @@
-"""Operators' accounts, their sign-ins, and the attempts to sign in."""
+"""Operators' accounts, their sign-ins, the attempts to sign in, and gateways' tokens."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 
 from activities.adapters.table.port import (
     ABSENT,
@@ -16,7 +16,7 @@ from activities.adapters.table.port import (
     Update,
     query_all,
 )
-from domain.team.operators import NAME, Account
+from domain.team.operators import NAME, Account, TalkToken
 
 
 def _key(name: str) -> Key:
@@ -42,6 +42,7 @@ class AccountStore:
 
     async def put(self, account: Account, *, replace: bool) -> None:
         """Raises `ConditionFailed` if the name is taken and may not be replaced."""
+        account.changed_at = datetime.now(UTC)
         put = Put(_key(account.name), {"data": account.model_dump_json()}, {} if replace else ABSENT)
         await self._table.transact([put])
 
@@ -50,6 +51,7 @@ class AccountStore:
         while item := await self._item(name):
             account = Account.model_validate_json(item["data"])
             edit(account)
+            account.changed_at = datetime.now(UTC)
             with suppress(ConditionFailed):
                 put = Put(_key(name), {"data": account.model_dump_json()}, {"data": item["data"]})
                 await self._table.transact([put])
@@ -61,6 +63,30 @@ class AccountStore:
 
     async def _item(self, name: str) -> Item | None:
         return await self._table.get(_key(name)) if re.fullmatch(NAME, name) else None
+
+
+class TalkTokenStore:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    async def get(self, name: str) -> TalkToken | None:
+        item = await self._table.get(Key("TALK_TOKENS", name)) if re.fullmatch(NAME, name) else None
+        return TalkToken.model_validate_json(item["data"]) if item else None
+
+    async def all(self) -> list[TalkToken]:
+        return [
+            TalkToken.model_validate_json(item["data"])
+            for item in await query_all(self._table, "TALK_TOKENS")
+        ]
+
+    async def add(self, token: TalkToken) -> None:
+        """Raises `ConditionFailed` if the name is taken."""
+        await self._table.transact(
+            [Put(Key("TALK_TOKENS", token.name), {"data": token.model_dump_json()}, ABSENT)]
+        )
+
+    async def delete(self, name: str) -> None:
+        await self._table.transact([Delete(Key("TALK_TOKENS", name))])
 
 
 class SignIns:
