@@ -6,6 +6,7 @@ from domain.actions import Action
 from domain.dialogue.form import topic_of
 from domain.dialogue.meaning import Understanding
 from domain.dialogue.policy.reply import MOST_CHOICES, ReplyBuilder
+from domain.dialogue.policy.walk import accept, hold, take_up, walk_on
 from domain.dialogue.progress import Decision, FieldValue, Offer, Progress
 from domain.fields.values import checked
 from domain.knowledge.results import Found as Found
@@ -71,6 +72,8 @@ class _Policy(ReplyBuilder):
             self.remark("welcome", name=self.playbook.name)
         if heard.question:
             self._answer(heard.question, found)
+        if held := hold(self, heard):
+            return held
         if self.topic and (self.state is S.TRIAGE or self.switching):
             self._take_up(self.topic)
         self._store()
@@ -93,11 +96,8 @@ class _Policy(ReplyBuilder):
         self.lead, self.drawn_from = "\n".join(lines), found.context_id or self.playbook.id
 
     def _take_up(self, topic: Topic) -> None:
-        if self.state is not S.TRIAGE:
-            self.open_new_session()
-        self.progress.topic, self.pending, self.moved = topic.id, None, True
-        self.act(Action.ADVANCE)
-        self.remark("topic_found", topic=topic.title)
+        take_up(self, topic)
+        self.pending, self.moved = None, True
 
     def _store(self) -> None:
         heard, answers = self.heard, self.progress.fields
@@ -141,9 +141,7 @@ class _Policy(ReplyBuilder):
         if heard.cancel:
             return self.close(CloseReason.CANCELLED)
         if at_summary and self._accepts():
-            if self.playbook.handoff:
-                return self.hand_off(HandoffReason.CONFIRMED)
-            return self.close(CloseReason.COMPLETED)
+            return accept(self)
         if heard.goodbye and not self.moved and not heard.question:
             return self.close(CloseReason.GOODBYE)
         if heard.out_of_scope and self.state is S.TRIAGE and self.playbook.topics and not self.lead:
@@ -261,27 +259,11 @@ class _Policy(ReplyBuilder):
 
     def _resume(self) -> Decision:
         """Walk on as far as the answers allow, and ask what is pending there."""
-        form = self.form
         if self.state is S.TRIAGE:
             return self._triage()
-        if self.pending and not form.is_settled(self.pending) and self.state is not S.CONFIRM:
-            return self.ask_field(self.pending)
         if self.before.offer is Offer.FIX and not (self.moved or self.heard.yes or self.heard.no):
             return self._ask_what_is_wrong()
-        if self.state is S.QUALIFYING:
-            if field := form.first_open(form.questions):
-                return self.ask_field(field)
-            self.act(Action.ADVANCE)
-            if form.fill_from_known():
-                self.remark("known_data")
-        if field := form.first_open(form.fields):
-            if self.state is S.CONFIRM:
-                self.act(Action.CORRECT)
-            return self.ask_field(field)
-        if self.state is S.DATA_COLLECT:
-            self.act(Action.ADVANCE)
-        self.progress.asking = None
-        return self.ask_yes_or_no(f"{form.summary()}\n\n{self.playbook.say('confirm')}")
+        return walk_on(self)
 
     def _triage(self) -> Decision:
         heard = self.heard
