@@ -28,7 +28,7 @@ async def test_a_user_goes_with_what_they_said_under_an_ended_pairing_and_from_f
     assert [await is_stored(stack, each) for each in (*hers, stranger)] == [False, False, True]
 
 
-async def test_a_colleague_who_has_the_handset_now_keeps_what_they_said_in_public(shop):
+async def test_a_colleague_who_had_the_handset_next_keeps_what_they_said_in_public(shop):
     stack, lid, joana, heir = shop.stack, new_lid(), Person(shop.stack), Person(shop.stack)
     said = []
     for person in (joana, heir):
@@ -38,7 +38,7 @@ async def test_a_colleague_who_has_the_handset_now_keeps_what_they_said_in_publi
         said.append(await stack.say("vendas", "oi", wpp_lid=lid))
         if person is joana:
             await stack.say("vendas", "tchau", wpp_lid=lid)
-            (await stack.api.post(f"/unpair_user/{joana.email}")).raise_for_status()
+        (await stack.api.post(f"/unpair_user/{joana.email}")).raise_for_status()
     (await stack.api.delete(f"/delete_user/{joana.email}")).raise_for_status()
     assert [await is_stored(stack, each) for each in said] == [False, True]
 

@@ -39,9 +39,10 @@ class Subjects:
         for address, until in (await self._former(user)).items():
             if address in current:
                 continue
-            is_taken = await self.lookup.user_at(address) is not None
-            for contact in await self._writers(address):
-                sessions = await self._sessions(contact)
+            held = {contact: await self._sessions(contact) for contact in await self._writers(address)}
+            later_users = {it.user for sessions in held.values() for it in sessions if it.created_at > until}
+            is_taken = later_users - {None, user.id} or await self.lookup.user_at(address)
+            for contact, sessions in held.items():
                 theirs = {each.id for each in sessions if each.created_at <= until and not each.user}
                 # A number is given out again, so a contact that began afterwards may be a stranger.
                 is_same_person = not is_taken and (theirs or address.kind == "id")
