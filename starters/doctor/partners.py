@@ -4,16 +4,16 @@ import asyncio
 import io
 import wave
 from datetime import UTC, datetime, timedelta
-from urllib.parse import quote
 
 import httpx
 
 from activities.adapters.crm import default_receiver
 from activities.adapters.llm.transcription import Transcriber
 from activities.adapters.playbook.folder import Playbooks
-from activities.adapters.whatsapp.http import HttpReply, ProviderFailed, exchange
+from activities.adapters.whatsapp.client import WhatsApp
 from domain.errors import Invalid, Unavailable
 from domain.llm.prompts import Prompt
+from domain.messages import Channel
 from starters.cli.connection import api_client, list_all
 from starters.settings import Settings
 
@@ -43,37 +43,19 @@ async def api(_: Settings) -> str:
 
 
 async def meta(settings: Settings) -> str:
-    _require(settings, "meta_app_secret", "meta_verify_token", "meta_access_token")
-    token = {"Authorization": f"Bearer {settings.meta_access_token}"}
-    for number in (numbers := _accounts(settings, "meta")):
-        reply = await _get(settings, "meta_base_url", quote(number, safe=""), token)
-        match reply.status, reply.json:
-            case 200, _:
-                continue
-            case _, {"error": {"code": 190}}:
-                remedy = "PROSA_META_ACCESS_TOKEN is wrong or has expired. Make a system user's token."
-            case _:
-                remedy = "Check that it is a phone_number_id, and that the token's system user may use it."
-        raise Invalid("meta_refused", f"Meta answered HTTP {reply.status} for {number}. {remedy}")
-    return f"The token reaches {', '.join(numbers)}."
+    return await _provider(settings, Channel.META)
 
 
 async def evolution(settings: Settings) -> str:
-    _require(settings, "evolution_base_url", "evolution_api_key", "evolution_webhook_secret")
-    for instance in (instances := _accounts(settings, "evolution")):
-        path = f"instance/connectionState/{quote(instance, safe='')}"
-        reply = await _get(settings, "evolution_base_url", path, {"apikey": settings.evolution_api_key})
-        match reply.status, reply.json:
-            case 200, {"instance": {"state": "open"}}:
-                continue
-            case 200, _:
-                fault = f"{instance} is not connected to WhatsApp. Scan its QR code in Evolution's manager."
-            case 401 | 403, _:
-                fault = "Evolution refused PROSA_EVOLUTION_API_KEY."
-            case status, _:
-                fault = f"Evolution answered HTTP {status} for {instance}. Check its name, and the licence."
-        raise Invalid("evolution_refused", fault)
-    return f"Connected to WhatsApp: {', '.join(instances)}."
+    return await _provider(settings, Channel.EVOLUTION)
+
+
+async def _provider(settings: Settings, channel: Channel) -> str:
+    whatsapp = WhatsApp(settings)
+    try:
+        return await whatsapp.providers[channel].check(_accounts(settings, channel))
+    finally:
+        await whatsapp.close()
 
 
 async def model(settings: Settings) -> str:
@@ -126,13 +108,3 @@ def _accounts(settings: Settings, channel: str) -> list[str]:
     if not found:
         raise Invalid("no_account", f"No playbook would get its messages. List it under channels.{channel}.")
     return found
-
-
-async def _get(settings: Settings, base: str, path: str, headers: dict[str, str]) -> HttpReply:
-    try:
-        async with httpx.AsyncClient(timeout=SECONDS) as http:
-            return await exchange(
-                http, "GET", f"{getattr(settings, base).rstrip('/')}/{path}", headers=headers
-            )
-    except ProviderFailed as error:
-        raise Unavailable("provider_failed", f"{error}. Check PROSA_{base.upper()}.") from None
