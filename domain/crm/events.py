@@ -94,7 +94,7 @@ def _updates(revision: Revision) -> Iterator[_Fact]:
 
 def _outbound(change: Change, thread: str, to: Sender) -> Iterator[_Fact]:
     """Only what nothing else carries: a gateway that forwards these must never repeat a message."""
-    if to.channel is Channel.API and not change.seen:
+    if to.channel is Channel.API and not change.answered:
         for message in change.messages:
             if message.id.thread == thread and message.author in (Author.BOT, Author.OPERATOR):
                 yield "message.outbound", _message(message, to)
