@@ -19,7 +19,6 @@ from activities.adapters.store.contacts import Contacts
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.privacy.deletion import Deletion, scrub
 from activities.adapters.store.privacy.erasures import Erasures
-from activities.adapters.store.reports.counters import Counters
 from activities.adapters.table.port import ConditionFailed
 from activities.adapters.temporal.conversations import RPC_TIMEOUT, Conversations, reaching_temporal
 from activities.adapters.temporal.runs import delete_runs
@@ -29,6 +28,7 @@ from activities.services.alerts import Alerts
 from activities.services.contacts.lookup import ContactLookup
 from activities.services.playbook.contexts import Contexts
 from activities.services.privacy.subjects import Subjects
+from activities.services.team.bookkeeping import Bookkeeping
 from domain.access.user_addresses import Address
 from domain.addresses import canonical_email
 from domain.conversation.change import Change
@@ -47,11 +47,11 @@ SESSIONS_AT_ONCE = 16
 @dataclass
 class Eraser:
     alerts: Alerts
+    bookkeeping: Bookkeeping
     config: Config
     contacts: Contacts
     contexts: Contexts
     conversations: Conversations
-    counters: Counters
     deletion: Deletion
     directory: Directory
     erasures: Erasures
@@ -220,7 +220,7 @@ class Eraser:
         change = Change(conversation=session.conversation, at=datetime.now(UTC))
         if session.is_open:
             change.revise(session).force_close(CloseReason.REVOKED, at=change.at)
-        counts = self.counters.count(session.conversation.context, change.revisions, change.at)
+        counts = self.bookkeeping.standing(change)
         await self.deletion.drop_session(session, counts)
         if session.is_open:
             state = change.revisions[0].session.state
