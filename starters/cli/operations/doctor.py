@@ -11,7 +11,7 @@ from activities.adapters.playbook.folder import Playbooks
 from domain.errors import ProsaError
 from domain.playbook.model import Playbook
 from starters.dev.data_dir import DataDir
-from starters.doctor import core, partners
+from starters.doctor import core, partners, systems
 from starters.settings import DEMO_PLAYBOOKS, Settings
 
 Check = Callable[[Settings], Awaitable[str]]
@@ -47,7 +47,8 @@ def _checks(settings: Settings) -> dict[str, Check]:
         settings.playbooks = DEMO_PLAYBOOKS
     has_meta = settings.meta_access_token or settings.meta_app_secret or settings.meta_verify_token
     has_evolution = settings.evolution_base_url or settings.evolution_webhook_secret
-    has_crm = settings.events_url or settings.events_secret or any(it.events for it in _playbooks(settings))
+    playbooks = _playbooks(settings)
+    has_crm = settings.events_url or settings.events_secret or any(it.events for it in playbooks)
     checks: list[tuple[str, Check, object]] = [
         ("Settings", core.secrets_and_store, not is_dev),
         ("Playbooks", partners.playbooks, True),
@@ -64,6 +65,7 @@ def _checks(settings: Settings) -> dict[str, Check]:
         ("Model", partners.model, settings.model),
         ("Transcription", partners.transcription, settings.transcription_url),
         ("Events", partners.events, has_crm),
+        ("Systems", systems.systems, any(it.systems for it in playbooks)),
     ]
     return {name: check for name, check, applies in checks if applies}
 
