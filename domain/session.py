@@ -100,6 +100,7 @@ class Session(Record):
     taken_at: AwareDatetime | None = None
     owned_since: AwareDatetime | None = None
     first_reply_at: AwareDatetime | None = None
+    first_reply_position: int | None = None
     closed_at: AwareDatetime | None = None
     customer_spoke_at: AwareDatetime | None = None
     # When they last wrote after a silence, which is what the business phone answers by itself.

@@ -13,6 +13,7 @@ from activities.adapters.redis.live import Live
 from activities.services.conversation.recovery import Recovery
 from activities.services.llm.models import Models
 from activities.services.privacy.retention import Expiry
+from activities.services.team.supervisor import Supervisor
 from activities.services.whatsapp.backlog import Backlog
 from starters.http.server import health_app, serving
 from starters.media_folder import note_media_folder
@@ -55,6 +56,7 @@ async def run(
 
             exits.callback(asyncio.create_task(services[Live].relay()).cancel)
             exits.callback(asyncio.create_task(services[Backlog].watch()).cancel)
+            exits.callback(asyncio.create_task(services[Supervisor].run()).cancel)
         if port is not None:
             app = create_app(services) if api else health_app(services)
             await exits.enter_async_context(serving(app, host, port))

@@ -23,6 +23,7 @@ COMMANDS = {
     ],
     "Administer": [
         ("operator", "team:app", "Manage the people who answer handoffs."),
+        ("talk-token", "team:talk_tokens", "Manage tokens that talk in named contexts only."),
         ("users", "access.users:app", "Manage the directory of users."),
         ("history", "history:app", "Export conversations."),
         ("doctor", "operations.doctor:doctor", "Check every configured service."),

@@ -14,11 +14,12 @@ from activities.adapters.store.conversation.seen import Seen, SeenStore
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.state import ConversationStore
 from activities.adapters.store.conversation.transcripts import Transcripts
-from activities.adapters.store.reports.counters import Counters
 from activities.adapters.table.port import ConditionFailed, Operation
 from activities.config import Config
 from activities.services.alerts import Alerts
 from activities.services.playbook.contexts import Contexts
+from activities.services.team.assignment import AssignmentCheck
+from activities.services.team.bookkeeping import Bookkeeping
 from domain.conversation.calls import answers_due
 from domain.conversation.change import Change
 from domain.conversation.deadlines import next_deadline
@@ -29,7 +30,7 @@ from domain.playbook.model import Playbook
 from domain.privacy.retention import keep_known
 from domain.session import ConversationId
 from domain.states import TERMINAL_STATES
-from domain.team.search import new_terms
+from domain.team.completion import mark_sources, mark_undeliverable, route_to_teams
 
 log = structlog.get_logger()
 
@@ -41,11 +42,12 @@ PREVIEWED = (Author.CUSTOMER, Author.OPERATOR)
 @dataclass
 class Commits:
     alerts: Alerts
+    assignment_check: AssignmentCheck
+    bookkeeping: Bookkeeping
     config: Config
     contacts: Contacts
     contexts: Contexts
     conversation_store: ConversationStore
-    counters: Counters
     live: Live
     seen: SeenStore
     sessions: Sessions
@@ -59,6 +61,8 @@ class Commits:
             stored.named = named if named and named.conversation == conversation else None
             record = await self.seen.get(conversation, command) if command.id else None
             stored.outcome = record.outcome if record else None
+            if command.kind == "assign":
+                stored.outcome = await self.assignment_check.refusal(command)
         return stored
 
     async def commit(self, change: Change) -> CommitResult:
@@ -74,6 +78,8 @@ class Commits:
         answers = answers_due(change)
         if self.config.events_url or playbook.events:
             change.jobs += publications(change)
+        else:
+            mark_undeliverable(change)
         now = time.time_ns()
         for position, job in enumerate(change.jobs):
             job.id = f"{now}-{position:02}"
@@ -125,7 +131,7 @@ class Commits:
         yield store.not_erased(conversation.contact)
         yield from (self.transcripts.put(conversation, message) for message in change.messages)
         yield from (store.put_job(conversation, job) for job in change.jobs)
-        yield from self.counters.count(conversation.context, change.revisions, change.at)
+        yield from self.bookkeeping.writes(playbook, change)
         places = {message.key: message.id for message in change.messages}
         for inbound in change.seen:
             record = Seen(message=places.get(inbound.key), placeholder=bool(inbound.placeholder))
@@ -139,10 +145,6 @@ class Commits:
             yield self.seen.put(conversation, change.command, Seen(outcome=change.outcome), change.at)
         if change.sets_gate:
             yield store.put_gate(change)
-        for revision in change.revisions:
-            terms = new_terms(playbook, revision.session)
-            revision.session.terms += terms
-            yield from self.sessions.index_terms(revision.session, terms)
         users = {revision.session.user for revision in change.revisions if revision.is_new}
         users |= {job.user for job in change.jobs if job.kind == "pairing_mail"}
         yield from (self.contacts.attach(user, conversation.contact) for user in users if user)
@@ -167,6 +169,8 @@ class Commits:
 
 def _complete(change: Change, playbook: Playbook) -> None:
     """Fill in what a workflow cannot know."""
+    route_to_teams(playbook, change)
+    mark_sources(change)
     for revision in change.revisions:
         keep_known(revision.session, [field.id for field in playbook.collect])
     if change.phrase:

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.store.playbook import ContextStore
+from activities.adapters.store.team.outlines import Outlines
 from domain.access.users import Context
 from domain.playbook.model import Playbook
 from domain.session import ConversationId
@@ -14,6 +15,7 @@ from domain.session import ConversationId
 
 @dataclass
 class Contexts:
+    outlines: Outlines
     playbooks: Playbooks
     store: ContextStore
 
@@ -22,8 +24,8 @@ class Contexts:
         self._made: dict[str, Playbook] = {}
 
     async def playbook_of(self, conversation: ConversationId) -> Playbook:
-        """A context whose playbook was removed goes on with the defaults, which admit no stranger."""
-        return await self.playbook_for(conversation.context) or Playbook(id=conversation.context)
+        """A context whose playbook was removed goes on with its outline, which admits no stranger."""
+        return await self.playbook_for(conversation.context) or await self.outlines.get(conversation.context)
 
     async def playbook_for(self, context_id: str) -> Playbook | None:
         if playbook := self.playbooks.get(context_id) or self._made.get(context_id):
