@@ -6,7 +6,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from domain.errors import Invalid, TooLarge
 from domain.files import MAX_ATTACHMENT_BYTES
-from starters.http.auth import reader, talker
+from starters.http.auth import reader, talk_token_contexts
 
 MB = 1024 * 1024
 BODY_BYTES = 1 * MB
@@ -45,7 +45,8 @@ class BodyLimit:
                 raise TooLarge("body_too_large", f"The body may have at most {limit // MB} MB.")
             if size > BODY_BYTES and not is_admitted:
                 # FastAPI would parse all of a stranger's body before it looked at the token.
-                await (talker if path in TALKING else reader)(request, await _BEARER(request))
+                admit = talk_token_contexts if path in TALKING else reader
+                await admit(request, await _BEARER(request))
                 is_admitted = True
             if "json" in request.headers.get("content-type", "").lower() and not is_webhook:
                 chunks.append(body)

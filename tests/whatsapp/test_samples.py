@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ SAMPLES = Path(__file__).parent / "samples"
 
 
 class Case:
-    """The samples share people and ids, so each test posts them with digits and ids of its own."""
+    """The samples share people and ids, so each test posts them now, with digits and ids of its own."""
 
     numbers = itertools.count(100)
 
@@ -22,6 +23,7 @@ class Case:
 
     def own(self, text):
         text = re.sub(r"(?<=\d)555(?=0(101|102|106|199))", self.digits, text)
+        text = text.replace("1798790400", str(int(time.time())))
         text = re.sub(r"(BR\.71|\b21)000", rf"\g<1>{self.digits}", text)
         return re.sub(r'"(wamid\.|3A)', rf'"\g<1>{self.digits}', text)
 
@@ -144,8 +146,8 @@ async def test_what_staff_typed_is_never_answered(shop, case, name):
     )
 
 
-async def test_one_id_under_two_addresses_counts_once(shop, case):
+async def test_one_id_under_two_addresses_counts_once_and_links_them(shop, case):
     await case.reply(await case.post("evolution/text_phone_only"), MARINA)
     await case.post("evolution/duplicate_of_text_phone_only_under_lid")
     await case.post("evolution/text_lid_only_no_phone")
-    assert await shop.texts(await case.session(LID), "customer") == ["Ainda está aí?"]
+    assert await shop.texts(await case.session(LID), "customer") == ["Oi, tudo bem?", "Ainda está aí?"]

@@ -12,15 +12,15 @@ from activities.config import Config
 from activities.services.conversation.talking import Talking
 from activities.services.conversation.uploads import Uploads
 from domain.addresses import canonical_email, canonical_phone
-from domain.errors import Invalid
+from domain.errors import Forbidden, Invalid
 from domain.files import Upload
 from domain.messages import Answer, Media, Sender
-from starters.http.auth import talker
+from starters.http.auth import talk_token_contexts, talker
 from starters.http.downloads import file_response
 from starters.http.injection import Uses, services_of
 from starters.wiring import Services
 
-router = APIRouter(tags=["Talking"], dependencies=[Depends(talker)])
+router = APIRouter(tags=["Talking"])
 
 MAX_MESSAGE = 16_384
 # Gateways send "" for what they lack, and numbers for what looks like one.
@@ -84,7 +84,7 @@ async def received(services: Services, talk: Talk) -> tuple[Sender, Media | None
     return sender, await services[Uploads].store(talk.id_context, sender, talk.id, talk.file.upload())
 
 
-@router.post("/block_streaming")
+@router.post("/block_streaming", dependencies=[Depends(talker)])
 async def block_streaming(talk: Talk, request: Request) -> Answer:
     """Answer with the finished turn. After 30 seconds it is a 504, and the turn still completes."""
     sender, media = await received(services := services_of(request), talk)
@@ -92,6 +92,13 @@ async def block_streaming(talk: Talk, request: Request) -> Answer:
 
 
 @router.get("/talk_files/{id_context}/{message_id}")
-async def open_bots_file(id_context: str, message_id: str, uploads: Uses[Uploads]) -> Response:
+async def open_bots_file(
+    id_context: str,
+    message_id: str,
+    contexts: Annotated[list[str] | None, Depends(talk_token_contexts)],
+    uploads: Uses[Uploads],
+) -> Response:
     """A file that an answer lists in its `files`."""
+    if contexts is not None and id_context not in contexts:
+        raise Forbidden("wrong_context", f"This token talks only in: {', '.join(contexts)}.")
     return file_response(*await uploads.open_bots_file(id_context, message_id))

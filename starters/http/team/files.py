@@ -5,9 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from activities.services.conversation.attachments import Attachments
-from domain.errors import Conflict
+from activities.services.team.sessions import SessionReader
+from domain.errors import Conflict, NotFound
 from domain.files import Upload
-from starters.http.auth import Person
+from starters.http.auth import Person, Reader
 from starters.http.conversation.talking import MAX_MESSAGE
 from starters.http.conversation.views import MessageView
 from starters.http.downloads import SHOWN_TYPES as SHOWN_TYPES
@@ -15,12 +16,23 @@ from starters.http.downloads import file_response
 from starters.http.injection import Uses
 from starters.http.team.sessions import Visible
 
-router = APIRouter(prefix="/api/sessions/{id}", tags=["Operating"])
+router = APIRouter(prefix="/api/sessions/{id}", tags=["Team"])
 
 
 @router.get("/messages/{message_id}/file")
-async def open_file(message_id: str, session: Visible, attachments: Uses[Attachments]) -> Response:
+async def open_file(
+    message_id: str,
+    caller: Reader,
+    session: Visible,
+    reader: Uses[SessionReader],
+    attachments: Uses[Attachments],
+) -> Response:
     """Photos, audio and video are shown. Anything else is a download."""
+    # It refuses a message that was drawn from a context which the caller may not see.
+    try:
+        await reader.message(caller, session, message_id[:80])
+    except NotFound:
+        raise NotFound("no_media", "This session has no such message with a file.") from None
     return file_response(*await attachments.open_file(session, message_id))
 
 
