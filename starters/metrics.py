@@ -2,14 +2,19 @@
 
 import asyncio
 import logging
+import multiprocessing
+import os
 import socket
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache
 from time import perf_counter
 
 import httpx
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from temporalio import runtime
 
@@ -17,6 +22,7 @@ from activities.services.monitor import Monitor
 from domain.errors import Unavailable
 
 STORE_SECONDS = 3
+SDK_ADDRESSES = "_PROSA_SDK_METRICS"
 
 REQUESTS = Histogram(
     "prosa_http_response_seconds",
@@ -44,17 +50,36 @@ class Timed:
         await self._app(scope, receive, timed)
 
 
-@cache
-def _sdk_address() -> str:
+def _free_address() -> str:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return f"127.0.0.1:{probe.getsockname()[1]}"
 
 
+@cache
+def _sdk_addresses() -> list[str]:
+    """One for each process of this Prosa."""
+    return os.environ[SDK_ADDRESSES].split() if multiprocessing.parent_process() else [_free_address()]
+
+
+@contextmanager
+def shared_metrics(processes: int) -> Iterator[None]:
+    """Whichever of the processes started within this is scraped, it answers for all."""
+    with tempfile.TemporaryDirectory(prefix="prosa-metrics-") as folder:
+        addresses = " ".join(_free_address() for _ in range(processes))
+        os.environ.update({"PROMETHEUS_MULTIPROC_DIR": folder, SDK_ADDRESSES: addresses})
+        yield
+
+
 def observe_temporal() -> None:
     """The SDK's core counts outside Python. Its exporter takes no token, so it stays on loopback."""
+    number = multiprocessing.current_process().name if multiprocessing.parent_process() else "0"
     telemetry = runtime.TelemetryConfig(
+        global_tags={"process": number},
         metrics=runtime.PrometheusConfig(
-            _sdk_address(), counters_total_suffix=True, unit_suffix=True, durations_as_seconds=True
+            _sdk_addresses()[int(number)],
+            counters_total_suffix=True,
+            unit_suffix=True,
+            durations_as_seconds=True,
         ),
         logging=runtime.LoggingConfig(
             runtime.LoggingConfig.default.filter,
@@ -65,8 +90,13 @@ def observe_temporal() -> None:
 
 
 async def of_process() -> bytes:
+    registry = REGISTRY
+    if multiprocessing.parent_process():
+        MultiProcessCollector(registry := CollectorRegistry())  # type: ignore[no-untyped-call]
     async with httpx.AsyncClient(verify=False, trust_env=False) as http:
-        return generate_latest() + (await http.get(f"http://{_sdk_address()}/metrics")).content
+        pages = [(await http.get(f"http://{address}/metrics")).content for address in _sdk_addresses()]
+    # Each process describes the same metrics, and a description may come only once.
+    return generate_latest(registry) + b"".join(dict.fromkeys(b"".join(pages).splitlines(keepends=True)))
 
 
 async def of_store(monitor: Monitor) -> bytes:

@@ -1,6 +1,7 @@
 """Serving the app with uvicorn, inside a process that has other things to stop."""
 
 import asyncio
+import multiprocessing
 import socket
 from collections.abc import AsyncIterator
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
@@ -33,13 +34,18 @@ def health_app(services: Services) -> FastAPI:
     return app
 
 
-@asynccontextmanager
-async def serving(app: FastAPI, host: str, port: int) -> AsyncIterator[None]:
+def listen(host: str, port: int) -> socket.socket:
+    is_one_of_several = multiprocessing.parent_process() is not None
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=2048)
+        return socket.create_server((host, port), family=family, backlog=2048, reuse_port=is_one_of_several)
     except (OSError, OverflowError) as error:
         raise Invalid("cannot_listen", f"Cannot listen on {host}:{port}: {error}") from None
+
+
+@asynccontextmanager
+async def serving(app: FastAPI, host: str, port: int) -> AsyncIterator[None]:
+    listener = listen(host, port)
     config = uvicorn.Config(
         Timed(app),
         log_config=None,

@@ -1,11 +1,10 @@
-import uvloop
+"""`prosa serve`."""
 
-from starters.logs import configure_logs
-from starters.running import run
+from starters.processes import run_processes
 from starters.settings import production_settings
 
 
-def serve(*, host: str = "127.0.0.1", port: int = 8000, worker: bool = False) -> None:
+def serve(*, host: str = "127.0.0.1", port: int = 8000, worker: bool = False, processes: int = 1) -> None:
     """Run the HTTP API against the configured services.
 
     Parameters
@@ -16,7 +15,8 @@ def serve(*, host: str = "127.0.0.1", port: int = 8000, worker: bool = False) ->
         The port to listen on.
     worker
         Also run a worker in this process.
+    processes
+        How many processes to run. One uses a single core.
     """
     settings = production_settings(api=True)
-    configure_logs(settings.log_level, pretty=False)
-    uvloop.run(run(settings, api=True, worker=worker, host=host, port=port))
+    run_processes(settings, processes, api=True, worker=worker, host=host, port=port)

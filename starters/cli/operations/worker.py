@@ -1,11 +1,10 @@
-import uvloop
+"""`prosa worker`."""
 
-from starters.logs import configure_logs
-from starters.running import run
+from starters.processes import run_processes
 from starters.settings import production_settings
 
 
-def worker(*, host: str = "127.0.0.1", port: int | None = None) -> None:
+def worker(*, host: str = "127.0.0.1", port: int | None = None, processes: int = 1) -> None:
     """Run a Temporal worker against the configured services.
 
     Parameters
@@ -14,7 +13,8 @@ def worker(*, host: str = "127.0.0.1", port: int | None = None) -> None:
         The address to listen on, with --port.
     port
         Serve /healthz, /readyz and /metrics on this port.
+    processes
+        How many processes to run. One uses a single core.
     """
     settings = production_settings(api=False)
-    configure_logs(settings.log_level, pretty=False)
-    uvloop.run(run(settings, api=False, worker=True, host=host, port=port))
+    run_processes(settings, processes, api=False, worker=True, host=host, port=port)
