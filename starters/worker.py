@@ -11,17 +11,19 @@ from activities.config import Config
 from activities.conversation import ConversationActivities
 from activities.crm import CrmActivities
 from activities.interceptor import ActivityPolicy
+from activities.outreach import OutreachActivities
 from activities.privacy import PrivacyActivities
 from starters.task_slots import TaskSlots
 from starters.wiring import Services
 from workflows.conversation.workflow import Conversation
 from workflows.crm import EventDelivery
+from workflows.outreach import OutreachDispatch
 from workflows.privacy.erasure import Erasure
 from workflows.privacy.retention import Retention
 
-WORKFLOWS = [Conversation, Erasure, Retention, EventDelivery]
+WORKFLOWS = [Conversation, Erasure, Retention, EventDelivery, OutreachDispatch]
 # Every public method of these is an activity.
-ACTIVITIES: list[type] = [ConversationActivities, PrivacyActivities, CrmActivities]
+ACTIVITIES: list[type] = [ConversationActivities, PrivacyActivities, CrmActivities, OutreachActivities]
 # A task that finds no poller waiting costs the server a write, a read and a deletion.
 POLLERS = PollerBehaviorSimpleMaximum(10)
 

@@ -12,12 +12,13 @@ from domain.dialogue.meaning import Utterance
 from domain.dialogue.policy.decide import apologise, decide
 from domain.dialogue.policy.walk import after_call
 from domain.dialogue.progress import Decision, Progress
-from domain.dialogue.signals import is_bare_thanks
+from domain.dialogue.signals import is_bare_thanks, rating_in
 from domain.dialogue.understanding.rules import understand
 from domain.knowledge.results import SearchResult
 from domain.languages.signals import is_away_message, is_opt_in
 from domain.llm.proposal import Proposal, vet
 from domain.messages import Inbound, Message, Origin, Quote
+from domain.outreach.survey import awaits_rating
 from domain.playbook.model import Playbook
 from domain.session import Session
 from domain.states import CloseReason, SessionState
@@ -88,6 +89,14 @@ def _to_messages(
         return Response(
             decision=apologise(playbook, session.state, session.progress, turn.at) if is_bots else None
         )
+    if (
+        (last := turn.session)
+        and last.user == user
+        and awaits_rating(last, turn.at)
+        and (rating := rating_in(utterance.text))
+    ):
+        thanks = Decision(reply=playbook.say("rating_thanks"), progress=last.progress)
+        return Response(afterword=True, rating=rating, decision=thanks)
     if may_take_afterword(turn.session, user, turn.at) and is_bare_thanks(utterance.text):
         return Response(afterword=True)
     if session.version and all(each.placeholder == CHAT_OPENED for each in said):

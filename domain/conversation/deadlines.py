@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from domain.conversation.change import Change, NewId
 from domain.conversation.commands import PHONE
 from domain.conversation.payloads import Deadline, Gate, Stored
+from domain.outreach.nudges import next_nudge
 from domain.playbook.model import Playbook
 from domain.session import Session
 from domain.states import CloseReason, SessionState
@@ -26,6 +27,8 @@ def _deadlines(playbook: Playbook, session: Session) -> Iterator[Deadline]:
     timers, notified_at = playbook.timers, session.notified_at or session.updated_at
     if session.is_with_bot:
         yield Deadline(kind="idle", at=session.updated_at + timedelta(seconds=timers.idle))
+        if nudge_at := next_nudge(playbook, session):
+            yield Deadline(kind="nudge", at=nudge_at)
         if session.calling_since:
             yield Deadline(
                 kind="slow_call", at=session.calling_since + SLOW_CALL, say=playbook.say("still_working")
@@ -66,6 +69,9 @@ def meet_deadline(change: Change, stored: Stored, new_id: NewId) -> None:
         case "unanswered":
             session.reminders, session.notified_at = session.reminders + 1, change.at
             change.notify(session, "unanswered", session.reminders)
+        case "nudge":
+            # It is no activity: the idle timer and the next nudge still count from the customer.
+            session.updated_at, change.nudge = stored.session.updated_at, True
         case "slow_call":
             session.calling_since = None
             change.say(session.next_message_id(), session.sender, text=stored.deadline.say)

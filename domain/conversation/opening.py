@@ -2,12 +2,21 @@
 
 from domain.actions import Action, effect_of
 from domain.conversation.change import Change, NewId
-from domain.conversation.commands import Opening
+from domain.conversation.commands import Command, Opening, Outcome
 from domain.conversation.decisions import apply_decision, reply_with
 from domain.messages import Author
+from domain.outreach.openings import check_opening
 from domain.session import Session
 from domain.states import CloseReason
 from domain.team.ownership import step_in
+
+
+def speak_first(change: Change, last: Session | None, command: Command, new_id: NewId) -> None:
+    """Carry out an `open`: a scheduled message, or an operator who starts a conversation."""
+    assert command.opening
+    check_opening(last, command.opening, change.at)
+    open_session(change, last, command.opening, new_id)
+    change.command, change.outcome = command, Outcome(message=change.messages[-1].id)
 
 
 def open_session(change: Change, last: Session | None, opening: Opening, new_id: NewId) -> Session:
@@ -22,9 +31,11 @@ def open_session(change: Change, last: Session | None, opening: Opening, new_id:
         last.close_reason = CloseReason.NEW_SUBJECT
     session = change.open(last, new_id(), opening.sender, opening.user)
     if last and last.user == opening.user:
-        session.customer_spoke_at = last.customer_spoke_at
         if any(revision.session is last for revision in change.revisions):
             session.follow(last)
+        # Meta's window is open only at the number that they wrote to.
+        is_same_number = last.sender.account == opening.sender.account
+        session.customer_spoke_at = last.customer_spoke_at if is_same_number else None
     session.unprompted = bool(opening.outreach or opening.owner)
     if decision := opening.decision:
         session = apply_decision(change, session, decision, new_id)

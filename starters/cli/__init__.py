@@ -25,6 +25,7 @@ COMMANDS = {
         ("operator", "team:app", "Manage the people who answer handoffs."),
         ("talk-token", "team:talk_tokens", "Manage tokens that talk in named contexts only."),
         ("users", "access.users:app", "Manage the directory of users."),
+        ("outreach", "outreach:app", "Write to customers first."),
         ("history", "history:app", "Export conversations."),
         ("doctor", "operations.doctor:doctor", "Check every configured service."),
         ("backup", "operations.backup:backup", "Back up the SQLite store and the files."),

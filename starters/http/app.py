@@ -7,7 +7,7 @@ from fastapi_offline import FastAPIOffline
 
 from activities.config import Config
 from starters import chat, console
-from starters.http import access, crm, knowledge, privacy, problems, whatsapp
+from starters.http import access, crm, knowledge, outreach, privacy, problems, whatsapp
 from starters.http.conversation import history, streaming, talking
 from starters.http.limits import BodyLimit
 from starters.http.operations import alerts, codec, health
@@ -19,7 +19,7 @@ from starters.wiring import Services
 ROUTES = (
     *(talking, streaming, whatsapp, chat),
     *(sessions, files, accounts),
-    *(access, knowledge, history, privacy, crm),
+    *(access, outreach, knowledge, history, privacy, crm),
     *(alerts, health, codec, console),
 )
 

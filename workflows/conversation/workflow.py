@@ -11,6 +11,7 @@ from activities.conversation import ConversationActivities as Activities
 from domain.conversation.change import Change
 from domain.conversation.commands import Command, Outcome, Refusal
 from domain.conversation.deadlines import meet_deadline
+from domain.conversation.opening import speak_first
 from domain.conversation.payloads import (
     CommitResult,
     FinishedCall,
@@ -174,10 +175,13 @@ class Conversation:
         if stored.outcome or command.kind == "refresh":
             return stored.outcome or Outcome()
         named = stored.named
-        if self._stored.erased or named is None:
+        if self._stored.erased or (named is None and command.kind != "open"):
             raise NotFound("unknown_session", "This conversation has no such session.")
         with (change := self._new_change()).catching_bugs():
-            apply_command(change, named, command, _new_id)
+            if named is None or command.kind == "open":
+                speak_first(change, named, command, _new_id)
+            else:
+                apply_command(change, named, command, _new_id)
         result = await self._commit(change, f"the {command.kind}")
         return None if result.conflict else change.outcome
 

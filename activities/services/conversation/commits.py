@@ -17,6 +17,7 @@ from activities.adapters.store.conversation.transcripts import Transcripts
 from activities.adapters.table.port import ConditionFailed, Operation
 from activities.config import Config
 from activities.services.alerts import Alerts
+from activities.services.outreach.unasked import Unasked
 from activities.services.playbook.contexts import Contexts
 from activities.services.team.assignment import AssignmentCheck
 from activities.services.team.bookkeeping import Bookkeeping
@@ -52,6 +53,7 @@ class Commits:
     seen: SeenStore
     sessions: Sessions
     transcripts: Transcripts
+    unasked: Unasked
 
     async def recall(self, request: Recall) -> Recalled:
         conversation, command = request.conversation, request.command
@@ -60,7 +62,7 @@ class Commits:
             named = await self.sessions.get(command.session_id) if command.session_id else stored.session
             stored.named = named if named and named.conversation == conversation else None
             record = await self.seen.get(conversation, command) if command.id else None
-            stored.outcome = record.outcome if record else None
+            stored.outcome = record.outcome if record else await self.unasked.refusal(conversation, command)
             if command.kind == "assign":
                 stored.outcome = await self.assignment_check.refusal(command)
         return stored
@@ -75,6 +77,7 @@ class Commits:
         conversation = change.conversation
         playbook = await self.contexts.playbook_of(conversation)
         _complete(change, playbook)
+        unasked = await self.unasked.complete(change, playbook)
         answers = answers_due(change)
         if self.config.events_url or playbook.events:
             change.jobs += publications(change)
@@ -85,7 +88,7 @@ class Commits:
             job.id = f"{now}-{position:02}"
         try:
             await self.sessions.transition_state(
-                change.revisions, list(self._along(change, playbook, answers))
+                change.revisions, [*self._along(change, playbook, answers), *unasked]
             )
         except ConditionFailed:
             return await self.conflict(conversation, change.seen)

@@ -10,6 +10,7 @@ from activities.services.conversation.amendments import Amendments
 from activities.services.conversation.attachments import Attachments
 from activities.services.conversation.commits import Commits
 from activities.services.crm.events import CrmEvents
+from activities.services.outreach.reminders import Reminders
 from activities.services.team.notifications import Notifications
 from activities.services.whatsapp.sending import Sending
 from domain.conversation.jobs import Job
@@ -34,6 +35,7 @@ class Jobs:
     crm_events: CrmEvents
     notifications: Notifications
     pairing_mailer: PairingMailer
+    reminders: Reminders
     sending: Sending
 
     async def attempt(self, attempt: Attempt) -> float | None:
@@ -83,6 +85,8 @@ class Jobs:
                 await self.notifications.notify(conversation, job)
             case "pairing_mail":
                 await self.pairing_mailer.send(conversation, job)
+            case "remind":
+                await self.reminders.apply(conversation, job)
             case "publish":
                 await self.crm_events.publish(conversation, job)
         return None

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import starmap
 
 import structlog
@@ -11,6 +12,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.unfinished import Unfinished, Work
 from activities.adapters.temporal.conversations import Conversations, reaching_temporal
+from activities.adapters.temporal.dispatchers import Dispatchers
 from activities.adapters.temporal.runs import is_running
 from activities.services.alerts import Alerts
 from activities.services.crm.events import CrmEvents
@@ -55,6 +57,7 @@ class Recovery:
     alerts: Alerts
     conversations: Conversations
     crm_events: CrmEvents
+    dispatchers: Dispatchers
     eraser: Eraser
     expiry: Expiry
     sessions: Sessions
@@ -62,12 +65,13 @@ class Recovery:
     unfinished: Unfinished
 
     async def resume(self) -> int:
-        """Restart erasures, retention, and each conversation's timers, outbox and events.
+        """Restart erasures, retention, scheduled messages, and each conversation's timers, outbox and events.
 
         Returns how many conversations had work left.
         """
         await self.eraser.resume()
         await self.expiry.schedule()
+        await self.dispatchers.resume()
         found = list((await self.unfinished.all()).items())
         for start in range(0, len(found), AT_ONCE):
             batch = found[start : start + AT_ONCE]
@@ -92,6 +96,7 @@ class Recovery:
                 if await self._has_lost_session(cursors) or await self._has_lost_delivery():
                     await self.alerts.raise_alert("temporal_lost", LOST)
                     await self.resume()
+                await self.dispatchers.resume(within=timedelta(seconds=WATCH_SECONDS))
             except Exception as error:
                 log.warning("watch_failed", error=type(error).__name__)
             await asyncio.sleep(WATCH_SECONDS)
