@@ -9,14 +9,14 @@ from domain.messages import Author
 from domain.session import Session
 from domain.states import CloseReason, HandoffReason, SessionState
 from domain.team.assignment import is_to_move
-from domain.team.ownership import answered, queue_for, step_in
+from domain.team.ownership import answered, queue_for, step_in, undelivered
 
 # These work on closed sessions too. They are not activity, and must not put off the idle timers.
 _CLERICAL = ("set_crm_ids", "correct", "label", "undelivered")
 _OWNERS_ONLY = ("reply", "retry", "transfer", "close")
 
 
-def apply_command(change: Change, stored: Session, command: Command, new_id: NewId = str) -> None:
+def apply_command(change: Change, stored: Session, command: Command, new_id: NewId) -> None:
     """Fill `change` with the command's effect, or raise the reason for refusing it."""
     _check(change, stored, command)
     session = change.revise(stored)
@@ -50,12 +50,9 @@ def apply_command(change: Change, stored: Session, command: Command, new_id: New
         case "retry" if command.message:
             change.outcome.message = command.message
             change.jobs.append(Send(at=change.at, message=command.message, to=session.sender))
-            answered(session, change.at)
+            answered(session, change.at, command.message.position)
         case "undelivered" if command.message:
-            session.failed_reply = command.message.position
-            if session.is_open:
-                session.unanswered_since = session.unanswered_since or change.at
-            change.notify(session, "failed")
+            undelivered(change, session, command.message.position)
         case "note":
             change.outcome.message = change.record(session.next_message_id(), Author.NOTE, **content).id
         case "close":

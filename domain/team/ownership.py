@@ -22,10 +22,22 @@ def step_in(change: Change, session: Session, operator: str) -> None:
     change.audit(operator, "takeover")
 
 
-def answered(session: Session, at: datetime) -> None:
-    """A person has written to the customer, who is owed nothing until they write again."""
+def answered(session: Session, at: datetime, position: int | None = None) -> None:
+    """A person has written to the customer: the message at `position`, or else the latest."""
     session.unanswered_since, session.reminders, session.failed_reply = None, 0, None
-    session.first_reply_at, session.passed_over = session.first_reply_at or at, []
+    session.passed_over = []
+    if not session.first_reply_at:
+        session.first_reply_at, session.first_reply_position = at, position or session.message_count
+
+
+def undelivered(change: Change, session: Session, position: int) -> None:
+    """A reply that never arrived answered nothing."""
+    session.failed_reply = position
+    if session.is_open:
+        session.unanswered_since = session.unanswered_since or change.at
+        if position == session.first_reply_position:
+            session.first_reply_at = session.first_reply_position = None
+    change.notify(session, "failed")
 
 
 def queue_for(change: Change, session: Session, team: str | None, why: HandoffReason, new_id: NewId) -> None:

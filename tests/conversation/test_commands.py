@@ -118,7 +118,6 @@ TALK = {"id_context": "loja", "message": "oi", "phone": "+5511955550101"}
         ({"content": '{"id_context": "loja", "message": "\\ud800", "wpp_lid": "\\ud800"}'}, 422, "unicode"),
         ({"content": "{"}, 422, "not JSON"),
         ({"content": "[" * 100_000}, 422, "nested"),
-        ({"content": " " * 1_100_000}, 413, "1 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -128,3 +127,8 @@ async def test_a_bad_request_is_told_its_cause(shop, request_, status, cause):
     )
     assert refusal(response)[0] == status
     assert cause in response.json()["detail"]
+
+
+async def test_a_body_over_the_limit_is_refused(shop):
+    response = await shop.api.post("/add_user_getter", content=" " * 1_100_000)
+    assert (refusal(response)[0], "1 MB" in response.json()["detail"]) == (413, True)

@@ -3,15 +3,14 @@
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterator, Mapping
-from datetime import date, datetime
+from datetime import date
 
 from activities.adapters.table.port import Key, Operation, Table, Update, query_all
-from domain.conversation.change import Change, Revision
+from domain.conversation.change import Change
 from domain.playbook.model import Playbook
 from domain.reports.counts import day_counts, live_counts
 from domain.reports.figures import Cell, team_counts
 from domain.reports.periods import day_of
-from domain.session import ConversationId
 
 # DynamoDB cancels one of two transactions that touch an item at once, so they spread over shards.
 SHARDS = 16
@@ -20,11 +19,6 @@ SHARDS = 16
 class Counters:
     def __init__(self, table: Table) -> None:
         self._table = table
-
-    def count(self, context: str, revisions: list[Revision], at: datetime) -> list[Operation]:
-        """Until the commit and the erasure ask `Bookkeeping`."""
-        change = Change(conversation=ConversationId(context=context, contact=""), at=at, revisions=revisions)
-        return [*self.count_live(change), *self.count_history(Playbook(id=context), change)]
 
     def count_live(self, change: Change) -> Iterator[Operation]:
         live = Counter[str]()
