@@ -3,7 +3,7 @@ conversations:
   - name: Responde dúvidas de TI e de RH
     turns:
       - {user: esqueci minha senha, reply: senha.example.com, state: TRIAGE}
-      - {user: "como faço pra pedir ferias?", reply: [Portal do RH, rh.md]}
+      - {user: "como faço pra pedir ferias?", reply: [Portal do RH, "Fonte: RH"]}
       - {user: tchau, state: CLOSED}
 
   - name: Admite que não sabe e chama uma pessoa

@@ -18,3 +18,13 @@ conversations:
   - name: Out of the portfolio
     turns:
       - {user: I want to send a job application, state: OUT_OF_SCOPE}
+
+  - name: The menu's first option
+    turns:
+      - {user: Hello, choices: [Get a quote, Problem with an order]}
+      - {user: "1", topic: quote}
+
+  - name: The menu's second option
+    turns:
+      - {user: Hello}
+      - {user: "2", topic: problem, asking: account}

@@ -18,3 +18,13 @@ conversations:
   - name: Fora do portfólio
     turns:
       - {user: procuro uma vaga de emprego, state: OUT_OF_SCOPE}
+
+  - name: A primeira opção do menu
+    turns:
+      - {user: Oi, choices: [Pedir um orçamento, Problema com um pedido]}
+      - {user: "1", topic: orcamento}
+
+  - name: A segunda opção do menu
+    turns:
+      - {user: Oi}
+      - {user: "2", topic: problema, asking: relato}
