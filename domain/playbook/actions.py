@@ -31,10 +31,15 @@ class HttpStep(CallingStep):
     system: Slug
     """Which system."""
     get: Path | None = None
+    """The path of a GET, such as `/pacientes/{cpf}`."""
     post: Path | None = None
+    """The path of a POST."""
     put: Path | None = None
+    """The path of a PUT."""
     patch: Path | None = None
+    """The path of a PATCH."""
     delete: Path | None = None
+    """The path of a DELETE."""
     body: Json = pydantic.Field(default=None, alias="json")
     """The body. A text that is one placeholder keeps the value's type."""
     headers: dict[Header, Text] = pydantic.Field(default={})

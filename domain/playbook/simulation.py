@@ -112,10 +112,11 @@ class Simulation:
     def _play(self, change: Change) -> None:
         while job := self._keep(change):
             self.played.calls.append(job.call)
-            turn = self._turn(call=FinishedCall(job=job, result=self._answer_call(job)))
-            change = take_turn(
-                turn, respond(self._playbook, turn, None, Evidence(self._classify)), self._new_id
-            )
+            change = self._take(FinishedCall(job=job, result=self._answer_call(job)))
+
+    def _take(self, finished: FinishedCall) -> Change:
+        turn = self._turn(call=finished)
+        return take_turn(turn, respond(self._playbook, turn, None, Evidence(self._classify)), self._new_id)
 
     def _keep(self, change: Change) -> MakeCall | None:
         for revision in change.revisions:

@@ -17,7 +17,7 @@ EXAMPLES = dict(re.findall(r"```(?:yaml|markdown)\n(?:#|<!--) (\S+).*\n([^`]*)``
 
 def test_the_demos_pass_their_scripts(capsys):
     check(DEMO_PLAYBOOKS)
-    assert "Conversations passed: 8" in capsys.readouterr().out
+    assert "Conversations passed: 9" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("language", ["pt-BR", "en"])
@@ -25,7 +25,7 @@ def test_a_new_folder_passes_its_check_and_points_editors_at_its_schemas(tmp_pat
     folder = tmp_path / "my" / "bot"
     init(folder, language=language)
     check(folder)
-    assert "Conversations passed: 2" in capsys.readouterr().out
+    assert "Conversations passed: 4" in capsys.readouterr().out
     named = [path.read_text().splitlines()[0].split("$schema=")[1] for path in folder.glob("*.yaml")]
     assert {json.loads((folder / name).read_text())["title"] for name in named} == {"Playbook", "Script"}
 
@@ -90,6 +90,12 @@ def test_a_broken_script_is_reported_like_a_broken_playbook(write, playbook, tur
         check(write({"loja.yaml": "id: loja", "loja.test.yaml": script}))
     [problem] = raised.value.detail.splitlines()
     assert cause in problem
+
+
+def test_examples_that_collide_are_warned_of(write, capsys):
+    topics = "[{id: a, examples: [cancelar o meu plano]}, {id: b, examples: [quero cancelar meu plano]}]"
+    check(write({"a.yaml": f"id: a\ntopics: {topics}"}))
+    assert "Warning: the examples of topic 'a' and topic 'b' collide" in capsys.readouterr().out
 
 
 def test_a_folder_with_no_playbook_does_not_pass(tmp_path):

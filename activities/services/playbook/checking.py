@@ -13,7 +13,7 @@ from activities.adapters.topics.collisions import collisions
 from domain.conversation.jobs import MakeCall
 from domain.errors import Invalid, ProsaError
 from domain.knowledge.passages import passages
-from domain.knowledge.results import Found, SearchResult
+from domain.knowledge.results import SearchResult
 from domain.messages import Media, Sender
 from domain.playbook.actions import CallingStep, RemindStep
 from domain.playbook.expectations import described
@@ -43,19 +43,10 @@ class ScriptResult:
 def play_scripts(playbooks: Playbooks) -> list[ScriptResult]:
     @cache
     def index(playbook: Playbook) -> Index:
-        return Index(passages(playbooks.documents(playbook.id)), playbook.language)
-
-    def finder(playbook: Playbook) -> Callable[[str], SearchResult]:
-        def find(question: str) -> SearchResult:
-            hits = index(playbook).search(question)
-            return SearchResult(
-                passages=[Found(text=it.passage.text, source=it.passage.source) for it in hits]
-            )
-
-        return find
+        return Index(passages(playbooks.documents(playbook.id)), playbook.language, playbook.synonyms)
 
     return [
-        _play(playbook, conversation, finder(playbook), file, position)
+        _play(playbook, conversation, index(playbook).search, file, position)
         for file, script, playbook in _read_scripts(playbooks)
         for position, conversation in enumerate(script.conversations)
     ]
