@@ -22,6 +22,8 @@ HEADER_WITHIN_ROWS = 50
 ENCODINGS = ["utf-8", "windows-1252"]
 
 IsHeader = Callable[[list[str]], bool]
+# What to make of a workbook's cell, given its value and its number format.
+Shown = Callable[[object, str], object]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,12 @@ def read_sheets(path: Path, *, only: str | None = None, is_header: IsHeader | No
 
 
 def parse_sheets(
-    data: bytes, name: str, *, only: str | None = None, is_header: IsHeader | None = None
+    data: bytes,
+    name: str,
+    *,
+    only: str | None = None,
+    is_header: IsHeader | None = None,
+    shown: Shown | None = None,
 ) -> list[Sheet]:
     """The visible sheets that have a header, or the one named `only`. A CSV is one, named after its file."""
     if len(data) > MAX_FILE_BYTES:
@@ -68,7 +75,7 @@ def parse_sheets(
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Invalid("unreadable_file", f"{name} is an old XLS or has a password. Save it as plain XLSX.")
     is_csv = not data.startswith(b"PK\3\4")
-    grids = {Path(name).stem: _csv_rows(data, is_header)} if is_csv else _workbook_rows(data, only)
+    grids = {Path(name).stem: _csv_rows(data, is_header)} if is_csv else _workbook_rows(data, only, shown)
     return [sheet for title, rows in grids.items() for sheet in _sheet(title, rows, is_csv, is_header)]
 
 
@@ -109,7 +116,7 @@ def _csv_rows(data: bytes, is_header: IsHeader | None) -> list[Row]:
         raise Invalid("bad_csv", f"The CSV breaks by line {line}: {error}. Check its quotes.") from None
 
 
-def _workbook_rows(data: bytes, only: str | None) -> dict[str, list[Row]]:
+def _workbook_rows(data: bytes, only: str | None, shown: Shown | None) -> dict[str, list[Row]]:
     from openpyxl import load_workbook
 
     grids = {}
@@ -120,7 +127,11 @@ def _workbook_rows(data: bytes, only: str | None) -> dict[str, list[Row]]:
             if each.title == only or (only is None and each.sheet_state == "visible"):
                 # Some programs record a size smaller than the sheet's, and rows would go unread.
                 each.reset_dimensions()
-                grids[each.title] = _rows(each.iter_rows(values_only=True))
+                grids[each.title] = _rows(
+                    ([shown(cell.value, cell.number_format) for cell in row] for row in each.iter_rows())
+                    if shown
+                    else each.iter_rows(values_only=True)
+                )
     except TooLarge:
         raise
     except Exception:
