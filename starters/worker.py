@@ -4,8 +4,13 @@ from datetime import timedelta
 from inspect import getmembers, ismethod
 
 from temporalio.client import Client
-from temporalio.worker import FixedSizeSlotSupplier, PollerBehaviorSimpleMaximum, Worker, WorkerTuner
-from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
+from temporalio.worker import (
+    FixedSizeSlotSupplier,
+    PollerBehaviorSimpleMaximum,
+    UnsandboxedWorkflowRunner,
+    Worker,
+    WorkerTuner,
+)
 
 from activities.config import Config
 from activities.conversation import ConversationActivities
@@ -28,12 +33,6 @@ ACTIVITIES: list[type] = [ConversationActivities, PrivacyActivities, CrmActiviti
 POLLERS = PollerBehaviorSimpleMaximum(10)
 
 
-def sandbox() -> SandboxedWorkflowRunner:
-    """Our own modules are imported once, and not for every run. The tests replay with `workflows` guarded."""
-    ours = ("domain", "activities", "workflows", "pydantic_core")
-    return SandboxedWorkflowRunner(SandboxRestrictions.default.with_passthrough_modules(*ours))
-
-
 def build_worker(services: Services) -> Worker:
     config = services[Config]
     return Worker(
@@ -47,7 +46,8 @@ def build_worker(services: Services) -> Worker:
             if not name.startswith("_")
         ],
         interceptors=[ActivityPolicy()],
-        workflow_runner=sandbox(),
+        # The sandbox would import the workflows again for every run. The tests replay them inside it.
+        workflow_runner=UnsandboxedWorkflowRunner(),
         max_cached_workflows=config.cached_workflows,
         tuner=WorkerTuner.create_composite(
             # With no cache, one task would evict another during its local activity.

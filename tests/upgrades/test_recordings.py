@@ -13,7 +13,7 @@ from starters.worker import WORKFLOWS
 from tests.upgrades.kept import CUSTOMER, EMPLOYEE, HERE, SECRET_KEY, history_in, items_in, recordings
 
 HISTORIES = sorted(HERE.glob("*/histories/*.json.gz"))
-# A worker passes `workflows` through its sandbox, so this is where a clock or I/O in it would be caught.
+# A worker runs with no sandbox, so this is where a clock or I/O in it would be caught.
 FULL_SANDBOX = SandboxedWorkflowRunner(
     SandboxRestrictions.default.with_passthrough_modules("domain", "activities", "pydantic_core")
 )

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import secrets
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +19,8 @@ Event = dict[str, Any]
 RESYNC: Event = {"type": "resync"}
 SESSIONS = "sessions"
 BACKLOG = 5000
+# What no caller waits for is gathered this long, so that a busy worker makes few round trips.
+LINGER_SECONDS = 0.1
 
 
 def turn_topic(key: str) -> str:
@@ -36,12 +39,22 @@ class Live:
         self._redis = redis
         self._channel = f"prosa:{name}:live"
         self._listeners: defaultdict[str, set[asyncio.Queue[Event]]] = defaultdict(set)
+        # It marks this process's own events, which its listeners have had already.
+        self._origin = f"{secrets.token_hex(8)}\n"
         self._unsent: list[str] = []
+        self._is_awaited = asyncio.Event()
         self._sending: asyncio.Task[None] | None = None
 
     def publish(self, topic: str, event: Event) -> None:
         """In order, and without waiting: a slow Redis must not hold up a turn."""
+        is_for_a_caller = topic.startswith(turn_topic(""))
+        if topic in self._listeners:
+            self._hand(topic, event)
+            if is_for_a_caller:
+                return
         self._unsent.append(f"{topic} {json.dumps(event)}")
+        if is_for_a_caller:
+            self._is_awaited.set()
         if self._sending is None or self._sending.done():
             self._sending = asyncio.create_task(self._send())
 
@@ -77,7 +90,7 @@ class Live:
         if message["type"] == "subscribe":
             for topic in self._listeners:
                 self._hand(topic, RESYNC)
-        elif message["type"] == "message":
+        elif message["type"] == "message" and not message["data"].startswith(self._origin):
             for line in message["data"].split("\n"):
                 topic, _, event = line.partition(" ")
                 if topic in self._listeners:
@@ -91,6 +104,10 @@ class Live:
 
     async def _send(self) -> None:
         while self._unsent:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LINGER_SECONDS):
+                    await self._is_awaited.wait()
+            self._is_awaited.clear()
             lines, self._unsent = self._unsent, []
             with suppress(RedisError, OSError):
-                await self._redis.publish(self._channel, "\n".join(lines))
+                await self._redis.publish(self._channel, self._origin + "\n".join(lines))
