@@ -1,6 +1,7 @@
 """Everything that can be set. `starters.settings` fills it from the environment."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -40,8 +41,11 @@ class Config(BaseModel):
     model_timeout_seconds: float = Field(default=15, gt=0)
     model_max_tokens: int = Field(default=400, gt=0)
     model_calls_per_day: int = Field(default=200, gt=0)
+    model_context_calls_per_day: int = Field(default=5000, gt=0)
+    model_api: Literal["", "responses", "chat"] = ""
+    query_timeout_seconds: float = Field(default=5, gt=0, le=30)
     transcription_url: str = ""
-    transcription_model: str = "whisper-1"
+    transcription_model: str = "gpt-transcribe"
     transcription_api_key: str = Field(default="", repr=False)
 
     meta_app_secret: str = Field(default="", repr=False)

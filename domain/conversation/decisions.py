@@ -54,7 +54,9 @@ def reply_with(
             session.loop = (session.loop or LoopWatch()).answered(change.at)
     answer = Answer(reply=reply, choices=choices, asking=asking, session_id=session.id, state=session.state)
     for media in decision.files if decision else []:
-        answer.files.append(str(change.say(session.next_message_id(), session.sender, media=media).id))
+        message = change.say(session.next_message_id(), session.sender, media=media)
+        message.drawn_from = decision.drawn_from if decision and session.user else None
+        answer.files.append(str(message.id))
     if decision and decision.call:
         start_call(change, session, decision.call)
     elif reply or not session.is_calling:

@@ -167,6 +167,12 @@ class Turn(BaseModel):
         return self.said
 
 
+class Note(BaseModel):
+    text: str
+    # Only operators of this context may read it.
+    drawn_from: str
+
+
 class TurnPlan(BaseModel):
     """What the gate and the agent decided for a turn."""
 
@@ -187,6 +193,8 @@ class TurnPlan(BaseModel):
     usage: Usage = Usage()
     # Voice notes as text, by message key.
     transcriptions: dict[str, str] = {}
+    # What the turn leaves in the transcript for audit: the queries that a model wrote.
+    notes: list[Note] = []
     # Some of the batch was seen before, found out before anything was spent on it.
     repeat: CommitResult | None = None
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from domain.conversation.calls import record_result
 from domain.conversation.change import Change, NewId
-from domain.conversation.commands import EXTERNAL, PHONE
+from domain.conversation.commands import EXTERNAL, PHONE, SYSTEM
 from domain.conversation.decisions import apply_decision, reply_with
 from domain.conversation.jobs import Amend, CopyMedia
 from domain.conversation.payloads import FinishedCall, Turn, TurnPlan, Verdict
@@ -71,6 +71,8 @@ def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
         answered(session, change.at)
     heard = [_record(change, session, inbound, plan) for inbound in written]
     _take_note(session, turn, plan)
+    for note in plan.notes:
+        change.record(session.next_message_id(), Author.NOTE, operator=SYSTEM, **note.model_dump())
     if decision := None if staff else plan.decision:
         before, session = session.progress.fields, apply_decision(change, session, decision, new_id)
         _note_sources(session, before, turn)
