@@ -48,7 +48,9 @@ def queue_for(change: Change, session: Session, team: str | None, why: HandoffRe
         closed.close_reason = CloseReason(why)
         session = change.open(closed, new_id(), closed.sender, closed.user)
         session.follow(closed)
-        session.progress, session.preview = closed.progress, closed.preview
+        # The overview has already counted how the first session began.
+        session.progress = closed.progress.model_copy(update={"missed": None, "unconfirmed": False})
+        session.preview = closed.preview
         session.labels, session.crm_ids, session.previous_owner = closed.labels, closed.crm_ids, None
     if session.is_with_bot:
         session.transition_to(SessionState.HANDOFF_PENDING, at=change.at)

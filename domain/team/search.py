@@ -12,9 +12,9 @@ from domain.playbook.model import Playbook
 from domain.session import Session
 
 # A commit's transaction has room for only so many items, and a session for only so many changes of name.
-NEW_TERMS_AT_ONCE = 16
-MOST_TERMS_FOR_NAMES = 40
-INDEXED_WORDS = 5
+NEW_TERMS_AT_ONCE = 10
+MOST_TERMS_FOR_NAMES = 48
+INDEXED_WORDS = 8
 # So many people have one in their name that it would find everyone.
 _PARTICLES = frozenset(("da", "das", "de", "do", "dos"))
 _PHONE = re.compile(r"[\d\s()+.-]+")
@@ -32,7 +32,7 @@ def new_terms(playbook: Playbook, session: Session) -> list[str]:
     if len(session.terms) < MOST_TERMS_FOR_NAMES:
         names = [_telling(_words(name))[:INDEXED_WORDS] for name in facts["name"]]
         terms += [word for words in names for word in words]
-        terms += [" ".join(pair) for words in names for pair in combinations(words, 2)]
+        terms += [" ".join(pair) for words in names for pair in _pairs(words)]
     new = [term for term in dict.fromkeys(terms) if len(term) > 1 and term not in session.terms]
     return new[:NEW_TERMS_AT_ONCE]
 
@@ -104,6 +104,11 @@ def _words(text: str) -> list[str]:
 
 def _telling(words: list[str]) -> list[str]:
     return [word for word in words if len(word) > 1 and word not in _PARTICLES]
+
+
+def _pairs(words: list[str]) -> list[tuple[str, str]]:
+    """The first word with the last comes first, as the likeliest. A long name's middle is left out."""
+    return [*zip(words[:1], words[1:][-1:], strict=False), *combinations(words[:3] + words[3:][-2:], 2)]
 
 
 def _digits(text: str) -> str:

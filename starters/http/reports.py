@@ -12,7 +12,7 @@ from activities.services.reports.files import as_csv, as_xlsx
 from activities.services.reports.overview import Overview, Overviews
 from activities.services.reports.report import Report, Reports, report_rows
 from activities.services.team.sessions import SessionReader
-from domain.errors import NotFound
+from domain.errors import Invalid, NotFound
 from domain.playbook.model import Language, Playbook
 from domain.reports.periods import EARLIEST, LATEST, MOST_DAYS, Period
 from starters.http.auth import Reader
@@ -47,6 +47,8 @@ async def _named_period(
 ) -> Period | None:
     if not (first or last or days):
         return None
+    if first and days:
+        raise Invalid("bad_period", "Give either `from` or `days`.")
     period = Period(first, last, days or Period.days)
     # A file's response has begun by the time that its rows are read, and could no longer be a refusal.
     for playbook in playbooks:

@@ -13,10 +13,9 @@ from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.team.accounts import AccountStore
 from activities.adapters.store.team.workloads import Workloads
 from activities.adapters.temporal.conversations import Conversations
-from activities.config import Config
 from activities.services.team.sessions import SessionReader
 from domain.conversation.commands import SYSTEM, Command, Outcome, Refusal
-from domain.errors import Conflict
+from domain.errors import Conflict, TimedOut
 from domain.playbook.model import Playbook
 from domain.session import Session
 from domain.team.assignment import MOST_CAPACITY, Availability, Workload, member_for, waiting_since
@@ -28,6 +27,7 @@ HEADS = 10
 # Some of these have been passed over by everyone who is free, and must not hide the others.
 TO_MOVE = 50
 RETURNS_AT_ONCE = 20
+ASK_SECONDS = 10
 
 
 @dataclass
@@ -47,7 +47,6 @@ class AssignmentCheck:
 @dataclass
 class Assigner:
     account_store: AccountStore
-    config: Config
     conversations: Conversations
     reader: SessionReader
     sessions: Sessions
@@ -55,14 +54,22 @@ class Assigner:
 
     async def assign_all(self) -> None:
         """One at a time, since each changes who is next. It ends when nobody who waits has anyone free."""
-        stuck: set[str] = set()
-        while match := await self._next(stuck):
+        passed: set[str] = set()
+        has_timed_out = False
+        while match := await self._next(passed):
             session, member = match
-            outcome = await self._ask(
-                session, kind="assign", to=member.name, team=session.team, workload_version=member.version
-            )
-            if outcome.refusal and outcome.refusal.code != "workload_changed":
-                stuck.add(session.id)
+            if has_timed_out:
+                # One stuck conversation must not hold up the queue, but in an outage nobody may jump it.
+                await self._ask(session, kind="refresh")
+            try:
+                outcome = await self._ask(
+                    session, kind="assign", to=member.name, team=session.team, workload_version=member.version
+                )
+            except TimedOut:
+                outcome = None
+            has_timed_out = outcome is None
+            if outcome is None or (outcome.refusal and outcome.refusal.code != "workload_changed"):
+                passed.add(session.id)
 
     async def return_stranded(self, account: Account) -> None:
         """Put the sessions that their owner may no longer answer back in their queues."""
@@ -77,7 +84,7 @@ class Assigner:
                 *(self._ask(each, kind="requeue") for each in stranded[start : start + RETURNS_AT_ONCE])
             )
 
-    async def _next(self, stuck: set[str]) -> tuple[Session, Availability] | None:
+    async def _next(self, passed: set[str]) -> tuple[Session, Availability] | None:
         now = datetime.now(UTC)
         # Read before their sessions are counted, so that one gained meanwhile shows as a changed version.
         available = [each for each in (await self.workloads.all()).values() if each.holds(now)]
@@ -96,7 +103,7 @@ class Assigner:
             (session, roster)
             for queue, roster in zip(queues, rosters.values(), strict=True)
             for session in queue
-            if session.id not in stuck
+            if session.id not in passed
         ]
         needed = {name for _, roster in waiting for name in roster}
         workloads = await asyncio.gather(*(self._workload(each) for each in available if each.name in needed))
@@ -124,7 +131,7 @@ class Assigner:
     async def _ask(self, session: Session, **details: Any) -> Outcome:
         """It needs no id: once it has committed, the session's owner is no longer the expected one."""
         command = Command(operator=SYSTEM, session_id=session.id, expected_owner=session.owner, **details)
-        return await self.conversations.ask(session.conversation, command, self.config.answer_timeout_seconds)
+        return await self.conversations.ask(session.conversation, command, ASK_SECONDS)
 
 
 def _roster(playbook: Playbook, team_id: str, accounts: list[Account]) -> set[str]:

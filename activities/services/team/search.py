@@ -15,8 +15,8 @@ from domain.team.filters import SessionFilter
 from domain.team.operators import Operator
 from domain.team.search import Fit, Query
 
-CANDIDATES = 200
-MOST_PAGES = 5
+CANDIDATES = 100
+MOST_PAGES = 10
 MOST_USERS = 20
 # So many of the people found are also looked for in the reader's other contexts.
 ACROSS_CONTEXTS = 5

@@ -108,10 +108,12 @@ class Supervisor:
             is_done = cursor is None
 
     async def _index(self, session: Session) -> None:
-        terms = new_terms(await self.contexts.playbook_of(session.conversation), session)
+        playbook, indexed = await self.contexts.playbook_of(session.conversation), len(session.terms)
+        while terms := new_terms(playbook, session):
+            session.terms += terms
         # A commit that came first has indexed it, and an erasure has left nothing to index.
         with suppress(ConditionFailed):
-            await self.table.transact(self.sessions.index_anew(session, terms))
+            await self.table.transact(self.sessions.index_anew(session, session.terms[indexed:]))
 
 
 def _concerns_people(event: Event) -> bool:
