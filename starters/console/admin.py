@@ -1,4 +1,4 @@
-"""The pages of admins: users and their pairings, contexts, operators, and what went wrong."""
+"""The pages of admins: people and tokens, contexts, what is scheduled, and what went wrong."""
 
 from typing import Annotated
 
@@ -8,7 +8,13 @@ from activities.config import Config
 from activities.services.access.directory import Directory
 from activities.services.alerts import Alerts
 from activities.services.crm.events import CrmEvents
+from activities.services.outreach.opt_outs import OptOuts
+from activities.services.outreach.scheduling import Scheduler
 from activities.services.team.accounts import Accounts
+from activities.services.team.talk_tokens import TalkTokens
+from domain.addresses import canonical_phone
+from domain.messages import Sender
+from domain.outreach.message import OutreachStatus
 from starters.console.frame import Framed, page_router
 from starters.http.auth import admin_only
 from starters.http.crm import list_undelivered
@@ -27,11 +33,7 @@ async def show_users(
     q: Annotated[str, Query(max_length=256)] = "",
     cursor: Cursor = None,
 ) -> Response:
-    if q:
-        user = await directory.find_user(q)
-        users, next = [user] if user else [], None
-    else:
-        users, next = await directory.list_users(ROWS, cursor)
+    users, next = (await directory.search(q, ROWS), None) if q else await directory.list_users(ROWS, cursor)
     return await frame.show("admin/users.html", users=users, next=next, cursor=cursor, q=q)
 
 
@@ -45,12 +47,48 @@ async def show_operators(frame: Framed, accounts: Uses[Accounts]) -> Response:
     return await frame.show("admin/operators.html", accounts=await accounts.all_operators())
 
 
+@router.get("/tokens")
+async def show_tokens(frame: Framed, tokens: Uses[TalkTokens]) -> Response:
+    return await frame.show("admin/tokens.html", tokens=await tokens.all())
+
+
+@router.get("/outreach")
+async def show_outreach(
+    frame: Framed,
+    config: Uses[Config],
+    scheduler: Uses[Scheduler],
+    opt_outs: Uses[OptOuts],
+    status: OutreachStatus = OutreachStatus.SCHEDULED,
+    id_context: str = "",
+    phone: Annotated[str, Query(max_length=40)] = "",
+    cursor: Cursor = None,
+) -> Response:
+    messages, next = await scheduler.page(
+        status=status, context=id_context or None, limit=ROWS, cursor=cursor
+    )
+    chosen = [playbook for playbook in frame.current_playbooks if id_context in ("", playbook.id)]
+    return await frame.show(
+        "admin/outreach.html",
+        messages=messages,
+        next=next,
+        cursor=cursor,
+        status=status,
+        context=id_context,
+        phone=phone,
+        opt_outs=[
+            (playbook, await opt_outs.of(playbook.id, Sender(phone=number)))
+            for playbook in chosen
+            if (number := canonical_phone(phone, config.default_region))
+        ],
+    )
+
+
 @router.get("/deliveries")
 async def show_deliveries(
     frame: Framed, config: Uses[Config], events: Uses[CrmEvents], cursor: Cursor = None
 ) -> Response:
     page = await list_undelivered(frame.inbox.operator, events, cursor, ROWS)
-    has_crm = bool(config.events_url)
+    has_crm = bool(config.events_url) or any(playbook.events for playbook in frame.current_playbooks)
     return await frame.show(
         "admin/deliveries.html", deliveries=page.items, next=page.next, cursor=cursor, has_crm=has_crm
     )

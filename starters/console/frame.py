@@ -14,7 +14,9 @@ from activities.services.alerts import Alerts
 from activities.services.team.inbox import Inbox, Inboxes
 from activities.services.team.sign_in import SignIn
 from domain.errors import ProsaError, Unauthenticated
+from domain.playbook.model import Playbook
 from domain.team.operators import Operator
+from domain.team.rows import InboxRow
 from starters.console.rendering import render
 from starters.http.auth import SIGN_IN_COOKIE, signed_in
 from starters.http.injection import Uses, services_of
@@ -28,6 +30,15 @@ class Frame:
     request: Request
     inbox: Inbox
 
+    @property
+    def has_teams(self) -> bool:
+        return any(playbook.teams for playbook in self.inbox.playbooks.values())
+
+    @property
+    def current_playbooks(self) -> list[Playbook]:
+        """Without those that are gone, and are listed only for the sessions that they left."""
+        return [playbook for id, playbook in self.inbox.playbooks.items() if id not in self.inbox.former]
+
     def link(self, path: str = "", **changes: object) -> str:
         """This page, or another, with the present filters and these changes. None drops one."""
         query = {name: value for name, value in {**self.request.query_params, **changes}.items() if value}
@@ -40,13 +51,21 @@ class Frame:
             template,
             me=me,
             inbox=self.inbox,
+            has_teams=self.has_teams,
+            current_playbooks=self.current_playbooks,
             link=self.link,
             path=self.request.url.path,
             csrf=services_of(self.request)[SignIn].csrf_token(self.request.cookies[SIGN_IN_COOKIE]),
-            handoffs=await self.inbox.newest_handoffs(),
+            handoffs=[row for row in await self.inbox.newest_handoffs() if _concerns(me, row)],
             alerts=await services_of(self.request)[Alerts].recent() if me.is_admin else [],
             **values,
         )
+
+
+def _concerns(operator: Operator, row: InboxRow) -> bool:
+    """A team's queue rings for its members, and for whoever is in none of that context's teams."""
+    mine = [id for id, team in row.playbook.teams.items() if operator.name in team.members]
+    return not mine or row.session.team in (None, *mine)
 
 
 async def _frame(request: Request, inboxes: Uses[Inboxes], operator: SignedIn) -> Frame:

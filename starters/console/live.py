@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request
 from sse_starlette import EventSourceResponse
 
 from activities.adapters.redis.live import RESYNC, SESSIONS, Event, Live
+from activities.services.team.availability import Availabilities
 from activities.services.team.sign_in import SignIn
 from domain.states import AGENTS
 from starters.console.frame import SignedIn
@@ -14,7 +15,8 @@ from starters.http.auth import SIGN_IN_COOKIE
 from starters.http.injection import services_of
 from starters.wiring import Services
 
-# Also how stale a page can get while Redis is down, and how often its waiting times move.
+# Also how stale a page can get while Redis is down, how often its waiting times move, and how often
+# an open tab renews its operator's availability.
 RESYNC_SECONDS = 15
 
 router = APIRouter()
@@ -30,6 +32,7 @@ async def _changes(services: Services, secret: str) -> AsyncIterator[dict[str, s
     clock = asyncio.get_running_loop().time
     with services[Live].listen(SESSIONS) as events:
         while operator := await services[SignIn].operator_of(secret):
+            await services[Availabilities].keep(operator)
             yield {"data": "*"}
             until = clock() + RESYNC_SECONDS
             while True:

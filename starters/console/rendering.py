@@ -4,7 +4,7 @@ import re
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Self
@@ -20,6 +20,7 @@ from markupsafe import Markup
 
 from domain.phrases import PHRASES
 from domain.playbook.model import Language
+from domain.team.assignment import MOST_CAPACITY
 from starters.translation import locale_of, translated_templates
 
 FOLDER = Path(__file__).parent
@@ -89,12 +90,30 @@ class Viewer:
         seconds = abs((self.now - at).total_seconds())
         return "<1 min" if seconds < 60 else duration(seconds // 60 * 60)
 
-    def number(self, count: int) -> str:
-        return numbers.format_decimal(count, locale=self.locale)
+    def number(self, count: float) -> str:
+        return numbers.format_decimal(count, "#,##0.#", locale=self.locale)
+
+    def elapsed(self, seconds: float) -> str:
+        return f"{round(seconds * 1000)} ms" if seconds < 1 else f"{self.number(seconds)} s"
+
+    def percent(self, share: float) -> str:
+        return numbers.format_percent(share, locale=self.locale)
+
+    def day_and_month(self, day: date) -> str:
+        return dates.format_skeleton("MMMd", datetime.combine(day, time()), locale=self.locale)
+
+    def weekdays(self, names: str) -> str:
+        """A playbook's `mon-fri`."""
+        local = dates.get_day_names("abbreviated", locale=self.locale)
+        for number, english in dates.get_day_names("abbreviated", locale="en").items():
+            names = names.replace(english.lower(), local[number].rstrip("."))
+        return names
 
 
-def duration(seconds: float) -> str:
+def duration(seconds: float | None) -> str:
     """In its largest unit and the next, with symbols that both languages share."""
+    if seconds is None:
+        return "–"
     left = round(seconds)
     parts: list[str] = []
     for unit, size in (("d", 86_400), ("h", 3600), ("min", 60), ("s", 1)):
@@ -129,9 +148,12 @@ def _formatted(text: str, bold: bool) -> Markup:
 def templates(language: Language) -> Environment:
     environment = translated_templates(FOLDER, language)
     environment.globals["scripts"] = sorted(path.name for path in (FOLDER / "static/scripts").iterdir())
+    environment.globals["most_capacity"] = MOST_CAPACITY
     environment.filters |= {
         "duration": duration,
         "phone": _phone,
+        "names": lambda things, attribute: {each.id: getattr(each, attribute) for each in things},
+        "zip": zip,
         "initials": _initials,
         "formatted": _formatted,
         "hue": lambda text: zlib.crc32(text.encode()) % 6,

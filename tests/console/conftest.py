@@ -1,17 +1,30 @@
+import os
+
 import pytest
 
-from tests.console.office import PLAYBOOKS, Visitor
+from tests.console.office import PLAYBOOKS, Desk, Visitor
+from tests.harness.lagging import lagging_indexes
 from tests.harness.proxy import Mishap, relay_to
 from tests.standins.crm import Crm
 from tests.standins.meta import Meta
 
 
 @pytest.fixture(scope="package")
-async def office(start_stack):
+async def store(request):
+    """With `INDEX_LAG=1` in the environment, it is DynamoDB with indexes that are a second behind."""
+    if not (lag := os.environ.get("INDEX_LAG")):
+        yield "sqlite", {}
+        return
+    async with lagging_indexes(request.getfixturevalue("dynamodb_endpoint"), float(lag)) as endpoint:
+        yield "dynamodb", {"AWS_ENDPOINT_URL_DYNAMODB": endpoint}
+
+
+@pytest.fixture(scope="package")
+async def office(start_stack, store):
     """A stack, with its stand-ins as `meta` and `crm`."""
     async with Meta() as meta, Crm() as crm:
-        env = meta.env | crm.env | {"PROSA_TEMPORAL_UI_URL": "http://127.0.0.1:1"}
-        async with start_stack(playbooks=PLAYBOOKS, env=env) as stack:
+        env = meta.env | crm.env | store[1] | {"PROSA_TEMPORAL_UI_URL": "http://127.0.0.1:1"}
+        async with start_stack(playbooks=PLAYBOOKS, store=store[0], env=env) as stack:
             stack.meta, stack.crm, meta.targets = meta, crm, [stack.url]
             yield stack
 
@@ -19,6 +32,11 @@ async def office(start_stack):
 @pytest.fixture(scope="package")
 async def ana(office):
     return await Visitor.signed_in(office, "ana")
+
+
+@pytest.fixture
+async def desk(office):
+    return await Desk().open(office)
 
 
 @pytest.fixture

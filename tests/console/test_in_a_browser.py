@@ -4,23 +4,13 @@ import time
 
 from playwright.async_api import expect
 
-from tests.console.office import Visitor, new_operator, path_of, said, sign_in
+from tests.console.office import LISTENING, Visitor, new_operator, path_of, said, sign_in
 from tests.conversation.shop import Customer
 from tests.harness.stack import new_phone
 from tests.harness.waiting import eventually
 
 MARKUP = '<img src=x onerror="document.title=1"><b>oi</b>'
 NOTE = "Cliente sensível a preço"
-# What reaches the speaker and the desktop cannot be seen from a page, so the calls to them are recorded.
-LISTENING = """
-window.rung = {tones: 0, notices: []};
-const start = OscillatorNode.prototype.start;
-OscillatorNode.prototype.start = function (at) { rung.tones++; start.call(this, at); };
-window.Notification = class {
-    static permission = "granted";
-    constructor(title) { rung.notices.push(title); }
-};
-"""
 
 
 async def test_a_visitor_and_two_operators_go_through_the_whole_journey(office, ana, tab):
@@ -197,8 +187,8 @@ async def test_markup_and_formulas_stay_text(office, ana, tab):
     await page.keyboard.press("o")
     async with page.expect_download() as download:
         await page.get_by_role("link", name="Export leads").click()
-    rows = csv.DictReader((await (await download.value).path()).read_text("utf-8-sig").splitlines())
-    assert {row["session_id"]: row["contact_name"] for row in rows}[lead.answer["session_id"]] == "'=cmd()"
+    rows = csv.reader((await (await download.value).path()).read_text("utf-8-sig").splitlines())
+    assert "'=cmd()" in next(row for row in rows if lead.answer["session_id"] in row)
 
 
 async def test_on_a_phone_whatsapp_gets_a_template_after_24_hours_and_then_files(office, ana, tab):
@@ -215,7 +205,7 @@ async def test_on_a_phone_whatsapp_gets_a_template_after_24_hours_and_then_files
     await page.fill("#templates [required]", "Wanda")
     await page.keyboard.press("Enter")
     await expect(said(page, "operator")).to_contain_text("Olá, Wanda!")
-    await expect(page.locator(".operator .delivery")).to_have_text("Entregue")
+    await expect(page.locator(".operator .delivery")).to_have_text("Lida")
 
     photo = await page.screenshot(type="jpeg")
     await office.meta.deliver(customer.file(photo, caption="Podemos"))

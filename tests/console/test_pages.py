@@ -99,7 +99,7 @@ async def test_a_conversation_shows_its_workflow_earlier_sessions_and_older_mess
     earlier = (await customer.say("tchau"))["session_id"]
     path = f"/sessions/{(await customer.say('o wifi vive caindo', '37'))['session_id']}"
     page = await ana.page(path, messages=2)
-    assert f"/console/sessions/{earlier}" in page
+    assert f"/console/sessions/{earlier}" in await ana.page(path)
     workflow = (await customer.session())["workflow_id"].replace(":", "%3A")
     assert f"http://127.0.0.1:1/namespaces/default/workflows/{workflow}" in page
     assert "<dt>Pontos de rede</dt><dd>37</dd>" in page
@@ -132,4 +132,4 @@ async def test_the_overview_and_the_export_count_what_happened(office):
     export = await operator.get("/api/leads.csv", params={"delimiter": ";"})
     [row] = csv.DictReader(io.StringIO(export.content.decode("utf-8-sig")), delimiter=";")
     assert (row["session_id"], row["owner"], row["pontos"]) == (lead.answer["session_id"], name, "40")
-    assert row["contact_name"] == "'=cmd(\"/c calc\");'@x"
+    assert row["contact_name"] == '\'=cmd("/c calc");@x'

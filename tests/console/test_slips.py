@@ -2,12 +2,9 @@
 
 import asyncio
 
-import pytest
 from playwright.async_api import expect
 
-from tests.console.office import Visitor, new_operator, path_of, said
-from tests.conversation.shop import Customer
-from tests.harness.stack import new_phone
+from tests.console.office import path_of, said
 from tests.harness.waiting import eventually
 
 NOTE = "cliente irritado, não oferecer desconto"
@@ -18,37 +15,6 @@ PASTE = """async ([type, name]) => {
     const event = new Event(type, {bubbles: true, cancelable: true});
     document.activeElement.dispatchEvent(Object.assign(event, {clipboardData: data, dataTransfer: data}));
 }"""
-
-
-class Desk:
-    """A new operator, and their customers."""
-
-    async def open(self, office):
-        self.office = office
-        self.name, self.api = await new_operator(office)
-        self.visitor = await Visitor.signed_in(office, self.name)
-        return self
-
-    async def waiting(self, context="loja"):
-        return await Customer.at("HANDOFF_PENDING", self.office, context, phone=new_phone(), name="Cliente")
-
-    async def owned(self):
-        customer = await self.waiting()
-        await self.api.post(f"{customer.url}/takeover")
-        await customer.say("Alô?")
-        return customer
-
-    async def on_whatsapp(self):
-        customer = self.office.meta.customer(name=f"Zap {self.name}")
-        await customer.say("quero falar com um atendente")
-        [id] = await eventually(lambda: self.visitor.rows(q=self.name))
-        await self.api.post(f"/api/sessions/{id}/takeover")
-        return customer, f"/console/sessions/{id}"
-
-
-@pytest.fixture
-async def desk(office):
-    return await Desk().open(office)
 
 
 async def by_the_team(customer):
@@ -105,6 +71,17 @@ async def test_text_with_no_box_to_go_to_is_never_a_string_of_shortcuts(office, 
     await expect(said(page, "note")).to_have_text("Fim")
     assert (await by_the_team(customer), await by_the_team(other)) == ([("note", "Fim")], [])
     assert (await customer.session())["state"] == "HUMAN"
+
+
+async def test_the_rest_of_a_reason_does_nothing_when_its_dialog_is_taken_away(office, desk, tab):
+    customer = await desk.owned()
+    page = await tab(path_of(customer), as_=desk.visitor)
+    await page.keyboard.type("eVe")
+    await office.ana.post(f"/api/admin/sessions/{customer.answer['session_id']}/force_close")
+    await expect(page.locator("#close")).to_have_count(0)
+    await page.keyboard.type("nda feita\n")
+    await expect(page.locator("#toast")).to_contain_text("Press Esc")
+    await expect(page.get_by_label("Your note")).to_be_hidden()
 
 
 async def test_a_reply_typed_after_a_lost_takeover_does_nothing(office, desk, tab):

@@ -16,12 +16,13 @@ function isChanged(field) {
   return isBox(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
 }
 
-/** `a[]` makes a list and `a.b` an object. With `data-changes`, it holds only what was changed. */
+/** `a[]` makes a list and `a.b` an object. An option may have a `data-name` of its own.
+ *  With `data-changes`, the body holds only what was changed. */
 export function bodyOf(form) {
-  const body = {};
+  const body = JSON.parse(form.dataset.with ?? "{}");
   const fields = [...form.querySelectorAll("[name]:enabled")];
   for (const field of fields) {
-    const [name, member] = field.name.split(".");
+    const [name, member] = (field.selectedOptions?.[0]?.dataset.name ?? field.name).split(".");
     const value = field.type === "number" ? field.valueAsNumber : field.value;
     if (name.endsWith("[]")) {
       const list = (body[name.slice(0, -2)] ??= []);
@@ -34,7 +35,9 @@ export function bodyOf(form) {
   for (const box of nullers.filter((it) => it.checked)) body[box.dataset.nulls] = null;
   if (!("changes" in form.dataset)) return body;
   const changed = [...fields, ...nullers].filter(isChanged).map((it) => it.dataset.nulls ?? it.name.match(/[^.[]+/)[0]);
-  return Object.fromEntries(Object.entries(body).filter(([name]) => changed.includes(name)));
+  const onlyChanged = (values) => Object.fromEntries(Object.entries(values).filter(([name]) => changed.includes(name)));
+  // With the values that the form was opened with, the server can tell that someone else has changed one.
+  return { ...onlyChanged(body), ...(form.dataset.was && { was: onlyChanged(JSON.parse(form.dataset.was)) }) };
 }
 
 function idFor(form, content) {
@@ -44,7 +47,7 @@ function idFor(form, content) {
 
 async function send(form) {
   const [method, path] = form.dataset.api.split(" ");
-  const body = form.querySelector("[type=file]") ? new FormData(form) : { ...JSON.parse(form.dataset.with ?? "{}"), ...bodyOf(form) };
+  const body = form.querySelector("[type=file]") ? new FormData(form) : bodyOf(form);
   if ("once" in form.dataset) body.message_id = idFor(form, JSON.stringify(body));
   // A close or a transfer must not overtake the reply before it.
   await drain(form.closest(".conversation")?.dataset.session);
@@ -103,7 +106,8 @@ function showChosenParts(place) {
   }
 }
 
-document.addEventListener("change", ({ target }) => target.form && showChosenParts(target.form));
+// Before a form of filters is read.
+document.addEventListener("input", ({ target }) => target.form && showChosenParts(target.form), { capture: true });
 
 document.addEventListener("click", ({ target }) => {
   const { opens, toggles, dismiss } = target.closest("button")?.dataset ?? {};
@@ -117,5 +121,7 @@ document.addEventListener("done", ({ detail: { form, answer } }) => {
   const dialog = document.getElementById(form.dataset.thenShow);
   if (!dialog) return;
   openDialog(dialog);
-  for (const field of dialog.querySelectorAll("[data-shows]")) field.value = answer[field.dataset.shows];
+  const field = dialog.querySelector("[data-shows]");
+  field.value = answer[field.dataset.shows];
+  field.select();
 });

@@ -8,6 +8,7 @@ import { follow } from "./live.js";
 import { changed, refresh } from "./page.js";
 import "./pending.js";
 import "./ringing.js";
+import "./thread.js";
 import "./typeahead.js";
 
 function remember(name, value) {

@@ -9,6 +9,8 @@ const WORD_MS = 300;
 
 // Someone is writing, or thinks so. It outlasts their text box, which a redraw may take away.
 let isWriting = false;
+// The field of a dialog or a filter that is being filled in.
+let field = null;
 let opened = null;
 
 export const expectWriting = () => (isWriting = true);
@@ -17,7 +19,7 @@ export const expectWriting = () => (isWriting = true);
 export function press(key) {
   const dialog = document.querySelector("dialog[open]");
   if (key === "Escape") {
-    isWriting = false;
+    [isWriting, field] = [false, null];
     if (dialog) return false;
     document.getElementById("details")?.removeAttribute("open");
     document.activeElement.blur();
@@ -25,7 +27,7 @@ export function press(key) {
   }
   if (dialog) return beganAWord(dialog, key) && (dialog.close(), pause());
   if (key.length > 1 || document.activeElement.matches(TYPING)) return false;
-  if (isWriting) return pause();
+  if (isWriting || field?.isConnected === false) return pause();
   if (key === " ") return false;
   if (key === "j" || key === "k") return (step(key === "j" ? 1 : -1), true);
   const control = document.querySelector(`[data-key~="${CSS.escape(key)}"]`);
@@ -51,7 +53,11 @@ function pause() {
 }
 
 document.addEventListener("focusin", ({ target }) => {
+  field = target.matches(TYPING) ? target : null;
   if (target.matches("[data-draft]")) isWriting = true;
   else if (target.matches("a, button") && !target.closest("#composer")) isWriting = false;
 });
-document.addEventListener("pointerdown", ({ target }) => (isWriting = target.matches("[data-draft]")));
+document.addEventListener("submit", () => (field = null));
+document.addEventListener("pointerdown", ({ target }) => {
+  [isWriting, field] = [target.matches("[data-draft]"), target.matches(TYPING) ? target : null];
+});

@@ -67,6 +67,9 @@ export function drain(session) {
   return lanes.get(session);
 }
 
+// No answer, a server in trouble, or a sign-in that the operator can renew.
+const isPassing = ({ status, code }) => [0, 401, 429].includes(status) || status >= 500 || code === "csrf";
+
 async function attempt(entry) {
   const { id } = entry;
   const { problem } = await (Date.now() - entry.at > STALE_MS ? { problem: { code: "stale" } } : post(entry));
@@ -75,7 +78,7 @@ async function attempt(entry) {
   if (!problem) {
     save({ ...entry, sent: true });
     refresh();
-  } else if (problem.status === 0 || problem.status >= 500 || [401, 429].includes(problem.status) || problem.code === "csrf") {
+  } else if (isPassing(problem)) {
     save({ ...entry, isLate: true });
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   } else {

@@ -7,6 +7,7 @@ const PACE_MS = 400;
 // DynamoDB's indexes lag behind its items, so a list is read again this long after the last change.
 const SETTLE_MS = [1200, 3000];
 const RETRY_MS = 2000;
+const POLL_MS = 3000;
 
 const here = () => location.pathname + location.search;
 const waiting = [];
@@ -97,6 +98,9 @@ function show(fresh, address) {
   for (const type of ["patched", "caught-up"]) document.dispatchEvent(new Event(type));
 }
 
+// Some pages show things whose changes the stream does not announce.
+setInterval(() => "polls" in document.querySelector("main").dataset && !document.hidden && !reading && refresh(), POLL_MS);
+
 function follow() {
   // What is still on show is no longer what the address names, so nothing may act on it.
   const conversation = document.querySelector(".conversation");
@@ -130,7 +134,7 @@ for (const type of ["input", "submit"]) {
     const form = event.target.closest("[data-filters]");
     if (!form) return;
     event.preventDefault();
-    if (!form.checkValidity() || (type === "input" && form.dataset.filters === "on-submit")) return;
+    if (!form.checkValidity()) return;
     const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
     go(`${location.pathname}?${query}`, "replaceState");
   });

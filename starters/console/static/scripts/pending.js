@@ -16,7 +16,7 @@ function bubble(entry) {
   const bar = item.querySelector("progress");
   bar.value = progress.get(entry.id) ?? 0;
   bar.hidden = !entry.filename || Boolean(entry.problem || entry.sent);
-  item.querySelector("[data-cancel]").hidden = bar.hidden;
+  item.querySelector("[data-cancel]").hidden = bar.hidden && item.dataset.state !== "late";
   return item;
 }
 
