@@ -98,6 +98,11 @@ def test_examples_that_collide_are_warned_of(write, capsys):
     assert "Warning: the examples of topic 'a' and topic 'b' collide" in capsys.readouterr().out
 
 
+def test_braces_that_are_printed_as_they_are_load_with_a_warning(write, capsys):
+    check(write({"a.yaml": "id: a\ntopics: [{id: t, questions: [{id: x, ask: 'Como {modelo}?'}]}]"}))
+    assert "Warning: 'x' prints {modelo} as it is" in capsys.readouterr().out
+
+
 def test_a_folder_with_no_playbook_does_not_pass(tmp_path):
     with pytest.raises(Invalid, match="holds no playbook"):
         check(tmp_path)

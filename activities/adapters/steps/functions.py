@@ -26,8 +26,9 @@ class Functions:
 
     async def run(self, folder: Path, call: Call, key: str, timeout: float) -> Answered:
         """The file is read anew each time, so an edit takes effect at once."""
-        file, _, function = call.target.partition(":")
-        order = {"file": file, "function": function, "values": call.data, "key": key, "timeout": timeout}
+        file, _, name = call.target.partition(":")
+        order = {"path": str((folder / file).absolute()), "file": file, "name": name}
+        given = json.dumps({**order, "values": call.data, "key": key, "timeout": timeout}).encode()
         async with self._slots[call.target]:
             try:
                 process = await asyncio.create_subprocess_exec(
@@ -41,7 +42,7 @@ class Functions:
                 raise CallFailed(f"its process could not start ({error.strerror})") from None
             try:
                 async with asyncio.timeout(timeout):
-                    output, _ = await process.communicate(json.dumps(order).encode())
+                    output, _ = await process.communicate(given)
             except TimeoutError:
                 raise CallFailed(f"it did not return in {timeout:g} s", may_be_done=True) from None
             finally:

@@ -176,6 +176,12 @@ def warnings_about(playbook: Playbook) -> Iterator[str]:
     """What loads, and is probably not meant."""
     yield from map(str, collisions(playbook))
     steps = [step for topic in playbook.topics for _, step in placed_steps(playbook, topic)]
+    for topic in () if playbook.has_steps else playbook.topics:
+        asked = set[str]()
+        for question in playbook.fields_of(topic.id):
+            for name in {".".join(name) for _, name in question.inputs()} - asked:
+                yield f"'{question.id}' prints {{{name}}} as it is, since no earlier question has that id"
+            asked.add(question.id)
     teams = {playbook.team_for(None), *(it.team for it in playbook.topics), *(it.team for it in steps)}
     for team in sorted(filter(None, teams - playbook.teams.keys())):
         yield f"the team '{team}' is not in `teams`, so its handoffs go to everyone"

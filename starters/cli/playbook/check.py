@@ -30,7 +30,7 @@ def check(folder: Path = Path(), /) -> None:
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     for playbook in playbooks.all():
         console.print(f"{playbook.id} is valid (access: {playbook.access})", style="bold")
-        for warning in warnings_about(playbook):
+        for warning in dict.fromkeys(warnings_about(playbook)):
             console.print(f"  Warning: {warning}", style="yellow")
         own = [result for result in played if result.playbook == playbook.id]
         for result in own:
