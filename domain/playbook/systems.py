@@ -1,6 +1,6 @@
 """The business's systems and databases. Their addresses and headers may be secret, so no error quotes one."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 import pydantic
@@ -50,12 +50,18 @@ class Database(Authored):
     url: Text | None = pydantic.Field(default=None, repr=False)
     """Instead, a server's address, such as `${ERP_DATABASE_URL}`."""
     tables: OneOrMore[Text] = ()
-    """The tables that a model may be asked about."""
+    """The tables that a model may be asked about. Of `files`, all unless some are listed."""
+    locale: Literal["pt-BR", "en-GB", "en-US"] | None = None
+    """How the files write numbers and dates, where their cells leave it open, as 1.234 and 01/02/2026 do."""
+    text: OneOrMore[Text] = ()
+    """Columns of the files to keep as text, though they look like numbers or dates."""
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         if bool(self.files) == bool(self.url):
             raise problem("a database needs either `files` or `url`")
+        if self.url and not self.url.startswith(("postgres", "mysql", "mariadb", "sqlite")):
+            raise problem("its url must begin with postgresql://, mysql:// or sqlite:///", "url")
         return self
 
 
