@@ -28,6 +28,10 @@ class ParsedDocument(Record, frozen=True):
     blocks: tuple[Block, ...] = ()
     pages: int | None = None
 
+    @property
+    def characters(self) -> int:
+        return sum(len(block.text) for block in self.blocks)
+
 
 def titled(blocks: Iterable[Block], declared: str = "", pages: int | None = None) -> ParsedDocument:
     """Its title is the heading that it opens with, if that outranks the rest, or else the `declared` one."""
@@ -35,7 +39,7 @@ def titled(blocks: Iterable[Block], declared: str = "", pages: int | None = None
     headings, title = [block for block in kept if block.level], " ".join(declared.split())
     # A logo's caption or a date may stand above the title.
     if headings and (first := headings[0]) in kept[:3] and not first.text.endswith("?"):
-        below = min((heading.level for heading in headings[1:]), default=2)
+        below = min((heading.level for heading in headings[1:]), default=3)
         title = first.text if first.level < min(below, LOWEST_LEVEL) else title
     return ParsedDocument(title=title[:MAX_HEADING], blocks=kept, pages=pages)
 

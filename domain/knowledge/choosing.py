@@ -10,7 +10,7 @@ from domain.knowledge.results import Found, SearchResult
 
 BEST_FEW = 3
 # The confidence to answer at. A question makes a clear offer, and a heading such as "Rules" a poor one.
-SURE_OF_QUESTION, SURE_OF_PROSE = 0.68, 0.5
+SURE_OF_QUESTION, SURE_OF_PROSE = 0.62, 0.5
 WORTH_OFFERING, WORTH_LISTING = 0.08, 0.01
 MOST_ROWS = 5
 
@@ -24,36 +24,48 @@ class Match:
     sentences: list[str]
     # What each sentence is worth as the answer.
     worths: list[float]
+    # Its heading reads as a question, so its author wrote all of it as one answer.
+    answers_a_question: bool
+    # How many passages there are. Among few, a likeness is less often chance.
+    among: int
     # Beside the best passage's.
     bm25: float
-    # The question's words that it has, those that it lacks, and the weightiest of those.
+    # The question's words that it has, and those that it lacks.
     found: float
     missing: float
-    most_missed: float
-    # From 0 to 1: how much of the question its best sentence has, how much of its heading the question has,
-    # and how alike their letters are.
-    in_sentence: float
-    of_heading: float
-    letters: float
     # Neighbours in the question that are neighbours here too.
     pairs: int
-    # Its heading reads as a question, so that its author wrote all of it as one answer.
-    answers_a_question: bool
+    # From 0 to 1: how much of its heading the question has, how like the question's its letters are, and the
+    # same for the part that answers: the heading if that asks, and otherwise the best sentence.
+    of_heading: float
+    letters: float
+    focus: float
+    # As "vale-refeição" is to a question about "vale-transporte".
+    is_about_another: bool
 
     @property
     def odds(self) -> float:
-        """Of its being right, against there being no answer. A regression on public questions gave it."""
+        """Of its being right, against there being no answer. A regression on labelled questions gave it."""
         return math.exp(
-            -4.21
-            + 1.86 * self.bm25
-            + 0.87 * math.log(0.3 + self.found)
-            - 3.46 * math.log(1 + self.missing)
-            + 1.64 * self.most_missed
-            + 0.99 * self.in_sentence
-            + 1.02 * self.of_heading
-            + 6.73 * self.letters
-            + 0.57 * math.log(1 + self.pairs)
+            0.57
+            - 1.01 * math.log(min(max(self.among, 10), 60))
+            + 1.24 * self.bm25
+            + 0.90 * math.log(0.3 + self.found)
+            - 2.34 * math.log(1 + self.missing)
+            + 0.61 * math.log(1 + self.pairs)
+            + 0.36 * self.of_heading
+            + 4.69 * self.letters
+            + 3.65 * self.focus
         )
+
+    @property
+    def is_evidence(self) -> bool:
+        """One shared word is none, if the question has as much again that the passage lacks."""
+        return not self.is_about_another and (self.found > 1.05 or self.missing < 0.7 * self.found)
+
+    @property
+    def is_worth_offering(self) -> bool:
+        return self.found > 0.55 or self.missing < self.found
 
     @property
     def rank(self) -> tuple[float, float]:
@@ -66,17 +78,22 @@ def choose(matches: Sequence[Match]) -> SearchResult:
     # The same text in two documents is one answer, and no cause for doubt.
     for match in {match.passage.text: match for match in sorted(matches, key=lambda m: m.odds)}.values():
         sections.setdefault(match.passage.section, []).append(match)
-    odds = {name: max(match.odds for match in own) for name, own in sections.items()}
+    odds = {
+        name: max(match.odds for match in own)
+        for name, own in sections.items()
+        if any(match.is_worth_offering for match in own)
+    }
     chances = {name: odds[name] / (1 + sum(odds.values())) for name in sorted(odds, key=lambda n: -odds[n])}
     likely = [sections[name] for name, chance in chances.items() if chance >= WORTH_LISTING][:BEST_FEW]
     if (confidence := max(chances.values(), default=0)) < WORTH_OFFERING:
-        return SearchResult(confidence=confidence)
+        return SearchResult()
     answers, best = [answer(own) for own in likely], _best(likely[0])
     if len(best) > MOST_ROWS:
         rows = [*{match.passage.row: answer([match]) for match in best}.items()][:BEST_FEW]
         if len(rows) > 1 and best[0].of_heading:
             return SearchResult(headings=[name for name, _ in rows], candidates=[row for _, row in rows])
-    if confidence >= (SURE_OF_QUESTION if best[0].answers_a_question else SURE_OF_PROSE):
+    sure = SURE_OF_QUESTION if best[0].answers_a_question else SURE_OF_PROSE
+    if confidence >= sure and best[0].is_evidence:
         return SearchResult(passages=answers, confidence=confidence)
     headings = [own[0].passage.section for own in likely]
     return SearchResult(headings=headings, candidates=answers, confidence=confidence)
@@ -95,6 +112,7 @@ def answer(section: Sequence[Match]) -> Found:
     return Found(
         text=text,
         source=passage.source or None,
+        table=passage.table,
         heading="".join(passage.headings[1:][-1:]),
         passage=passage.text if len(text) < len(passage.text) else "",
     )

@@ -26,7 +26,7 @@ def sentences(text: str) -> list[str]:
     starts = [0, *(found.end() for found in _BOUNDARY.finditer(text)), len(text)]
     parts: list[str] = []
     for part in (text[start:end] for start, end in pairwise(starts) if start < end):
-        if parts and _is_item(parts[-1]) and not parts[-1].endswith("\n"):
+        if parts and is_item(parts[-1]) and not parts[-1].endswith("\n"):
             parts[-1] += part
         else:
             parts.append(part)
@@ -52,22 +52,22 @@ def excerpt(parts: Sequence[str], worths: Sequence[float]) -> str:
 
 def _with_its_list(parts: Sequence[str], at: int) -> set[int]:
     start, end = at, at + 1
-    if not _is_item(parts[at]) and not parts[at].rstrip().endswith(":"):
+    if not is_item(parts[at]) and not parts[at].rstrip().endswith(":"):
         return {at}
-    while start and _is_item(parts[start]):
+    while start and is_item(parts[start]):
         start -= 1
-    while end < len(parts) and (_is_item(parts[end]) or parts[end - 1].rstrip().endswith(":")):
+    while end < len(parts) and (is_item(parts[end]) or parts[end - 1].rstrip().endswith(":")):
         end += 1
     whole = set(range(start, end))
-    limit = SHORT if _is_item(parts[at]) else LIST
+    limit = SHORT if is_item(parts[at]) else LIST
     if _length(parts, whole) <= limit:
         return whole
-    if _is_item(parts[at]):
+    if is_item(parts[at]):
         return {at, start} if parts[start].rstrip().endswith(":") else {at}
     return {each for each in whole if each <= at + 1 or _length(parts, set(range(start, each + 1))) <= limit}
 
 
-def _is_item(part: str) -> bool:
+def is_item(part: str) -> bool:
     return bool(re.match(_ITEM, part))
 
 

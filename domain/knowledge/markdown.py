@@ -12,6 +12,7 @@ from domain.knowledge.blocks import MAX_HEADING, Block, ParsedDocument, paragrap
 _QUESTION = re.compile(r"(?:\*\*|__)([^*]+)(?:\*\*|__):?|([^-*>|].*\?)")
 _FRONT_MATTER = re.compile(r"\A---\n(?:\w+:.*\n(?:[ -] .*\n)*)+---\n")
 _TITLE = re.compile(r"^title: *[\"']?(.*?)[\"']?$", re.MULTILINE)
+_PARSER = MarkdownIt().enable("table").disable("inline")
 
 
 def read_markdown(text: str) -> ParsedDocument:
@@ -27,7 +28,7 @@ def read_markdown(text: str) -> ParsedDocument:
 
 def _structure(lines: list[str]) -> Iterator[tuple[int, int, list[Block]]]:
     """The lines that each heading, table and rule spans, and what it becomes. The rest stays as written."""
-    tokens = MarkdownIt().enable("table").disable("inline").parse("\n".join(lines))
+    tokens = _PARSER.parse("\n".join(lines))
     rows: list[list[str]] = []
     first = end = 0
     for token, inner in zip_longest(tokens, tokens[1:]):

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from pydantic import BaseModel
 
-from domain.knowledge.blocks import BULLET, MAX_HEADING, Block, ParsedDocument
+from domain.knowledge.blocks import MAX_HEADING, Block, ParsedDocument
+from domain.knowledge.excerpts import is_item
 from domain.knowledge.markdown import read_markdown
 
 # About what reads well as one WhatsApp message.
@@ -18,7 +19,6 @@ MAX_PASSAGE = 900
 
 _BREAKS = (("\n\n", r"\n{2,}"), ("\n", r"\n"), (" ", r"(?<=[.!?;])\s+"))
 _EXTENSION = re.compile(r"\.(md|markdown|txt|pdf|docx?|xlsx?|csv|html?)$", re.IGNORECASE)
-_ITEM = re.compile(rf"{BULLET}|\d+[.)] ")
 
 
 class Document(BaseModel, frozen=True):
@@ -57,13 +57,16 @@ class Passage(NamedTuple):
     section: str = ""
     # The name of the table's row that it is.
     row: str = ""
+    # The name of the database's table that it describes.
+    table: str = ""
 
 
-def passages(
-    documents: Iterable[Document | ParsedDocument] = (), tables: Iterable[TableDescription] = ()
-) -> list[Passage]:
-    parsed = (each.parsed() if isinstance(each, Document) else each for each in documents)
-    found = [passage for document in parsed for passage in _of_document(document)]
+class Parsable(Protocol):
+    def parsed(self) -> ParsedDocument: ...
+
+
+def passages(documents: Iterable[Parsable] = (), tables: Iterable[TableDescription] = ()) -> list[Passage]:
+    found = [passage for document in documents for passage in _of_document(document.parsed())]
     return _with_sections(found + [passage for table in tables for passage in _of_table(table)])
 
 
@@ -90,7 +93,9 @@ def _of_table(table: TableDescription) -> Iterator[Passage]:
         for column in table.columns
     )
     for position, text in enumerate(_cut(f"{lead}\n{columns}".strip())):
-        yield Passage(f"{table.name}:\n{text}" if position else text, table.name, ("", table.name))
+        yield Passage(
+            f"{table.name}:\n{text}" if position else text, table.name, ("", table.name), table=table.name
+        )
 
 
 def _described(name: str, description: str) -> str:
@@ -126,9 +131,7 @@ def _texts(above: dict[int, Block]) -> list[str]:
 
 
 def _joined(blocks: Iterable[Block]) -> str:
-    return "".join(("\n" if _ITEM.match(block.text) else "\n\n") + block.text for block in blocks).lstrip(
-        "\n"
-    )
+    return "".join(("\n" if is_item(block.text) else "\n\n") + block.text for block in blocks).lstrip("\n")
 
 
 def _cut(text: str, depth: int = 0) -> list[str]:

@@ -13,6 +13,8 @@ class Found(BaseModel, frozen=True):
     heading: str = ""
     # The whole passage, for a model to word its answer from. Empty if that is `text`.
     passage: str = ""
+    # The name of the table that it describes, if it is no document's.
+    table: str = ""
     # Set when it came from another private context.
     context_id: str | None = None
     context_name: str | None = None

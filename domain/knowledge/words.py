@@ -8,6 +8,8 @@ class SearchWords(NamedTuple):
     stop_words: str
     # What people wrap a question in, beyond the library's stop words.
     chatter: str
+    # Verbs that people ask with, and that the answer seldom repeats.
+    light_verbs: str
     greeting: str
     # Words that make a heading a question, with or without the mark.
     asking: str

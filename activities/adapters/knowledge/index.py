@@ -8,8 +8,9 @@ from activities.adapters.knowledge.matching import Question
 from activities.adapters.knowledge.postings import Postings
 from activities.adapters.knowledge.terms import Synonyms, Terms
 from domain.knowledge.choosing import answer, choose
-from domain.knowledge.passages import Passage
+from domain.knowledge.passages import Passage, passages
 from domain.knowledge.results import SearchResult
+from domain.knowledge.sources import KeptDocument, Knowledge, Uploads
 
 # BM25 picks this many passages, which are then read closely.
 SHORTLIST = 8
@@ -17,16 +18,13 @@ SHORTLIST = 8
 
 class Index:
     def __init__(
-        self, passages: Sequence[Passage] | bytes, language: str, synonyms: Synonyms | None = None
+        self, source: Sequence[Passage] | bytes, language: str, synonyms: Synonyms | None = None
     ) -> None:
-        """Of some passages, or of what `save` made of them with the same language and synonyms."""
+        """Of some passages, or of a `saved_index` with the same language and synonyms."""
         self._terms = Terms(language, synonyms)
         self._postings = (
-            Postings.load(passages) if isinstance(passages, bytes) else Postings.of(passages, self._terms)
+            Postings.load(source) if isinstance(source, bytes) else Postings.of(source, self._terms)
         )
-
-    def save(self) -> bytes:
-        return self._postings.save()
 
     def search(self, text: str) -> SearchResult:
         heading, _, asked = text.strip().partition("\n")
@@ -43,3 +41,12 @@ class Index:
         having = np.flatnonzero(scores)
         shortlist = having[np.argsort(-scores[having], kind="stable")[:SHORTLIST]].tolist()
         return choose([question.match(at, float(scores[at] / scores[shortlist[0]])) for at in shortlist])
+
+
+def saved_index(
+    files: list[KeptDocument], sent: bytes, uploads: bytes, language: str, synonyms: Synonyms
+) -> bytes:
+    """All that a context knows, indexed. It takes and gives bytes, so that another process can do it."""
+    knowledge, added = Knowledge.model_validate_json(sent), Uploads.model_validate_json(uploads)
+    found = passages([*files, *added.documents, *knowledge.documents], knowledge.tables)
+    return Postings.of(found, Terms(language, synonyms)).save()

@@ -16,10 +16,12 @@ from domain.knowledge.excerpts import sentences
 MOST_WORDS, MOST_CHARACTERS = 32, 2000
 # What a vague word weighs, such as "pedir" or "day".
 VAGUE = 0.5
+# From this weight, a word is what a question turns on.
+TELLING = 0.9
 # A stemmer leaves some forms of one word apart, as "cadastr" and "cadastral": one stem begins the other.
 AKIN, SHORTEST_AKIN, MOST_AKIN = 0.8, 5, 8
 # For a sentence, a word that the heading has already says less. A figure says more, where one is asked for.
-SAID_ABOVE, PAIRED, FIGURE = 0.3, 0.3, 0.25
+SAID_ABOVE, PAIRED, FIGURE = 0.1, 0.3, 0.25
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,11 @@ class Question:
         self._postings, self._terms = postings, terms
         typed = terms.words(text[:MOST_CHARACTERS])
         self._wants_figure = bool(terms.asking_figures.intersection(typed))
-        distinct = {terms.stem(word): word for word in typed if word not in terms.empty}
+        distinct = {terms.stem(word): word for word in self._telling(typed)}
         self.words = [self._read(word) for word in [*distinct.values()][:MOST_WORDS]]
         self._total = sum(word.weight for word in self.words)
-        self._vector = postings.vector(typed)
+        self._asked = {stem: trust for word in self.words for stem, trust in word.stems.items()}
+        self._vector, self._telling_vector = postings.vector(typed), postings.vector(self._telling(typed))
 
     def scores(self) -> NDArray[np.float32]:
         """Each passage's BM25, which is quick enough to take of them all."""
@@ -61,33 +64,30 @@ class Question:
         heading, *spoken = map(terms.words, [heading_of(passage), *parts])
         own, *read = map(self._stems, [heading, *spoken])
         above = {*own, *self._stems(terms.words(" ".join(passage.headings)))}
-        # For each sentence, how surely it has each of the question's words.
-        has = [[word.found_in(set(stems)) for word in self.words] for stems in read]
-        lacks = [word.weight * (1 - word.found_in(above.union(*read))) for word in self.words]
-        asked = {stem: trust for word in self.words for stem, trust in word.stems.items()}
-        pairs = [self._pairs(stems) for stems in read]
+        whole, worths = above.union(*read), self._worths(parts, read, above)
+        # People who list questions do not always end them with the mark.
+        asks = not passage.row and ("?" in heading_of(passage) or not terms.asking.isdisjoint(heading))
+        focus = heading if asks else spoken[worths.index(max(worths))]
+        of_heading = sum(self._asked.get(stem, 0) for stem in set(own)) / (len(set(own)) or 1)
         return Match(
             passage=passage,
             position=position,
             sentences=parts,
-            worths=[
-                self._worth(part, found, has, above) + PAIRED * len(paired)
-                for part, found, paired in zip(parts, has, pairs, strict=True)
-            ],
+            worths=worths,
+            answers_a_question=asks,
+            among=self._postings.size,
             bm25=bm25,
-            found=self._total - sum(lacks),
-            missing=sum(lacks),
-            most_missed=max(lacks, default=0),
-            in_sentence=max(self._weight(above.union(stems)) for stems in read) / (self._total or 1),
-            of_heading=sum(asked.get(stem, 0) for stem in set(own)) / (len(set(own)) or 1),
+            found=self._weight(whole),
+            missing=self._total - self._weight(whole),
+            pairs=len(self._pairs(own).union(*map(self._pairs, read))),
+            of_heading=of_heading,
             letters=self._vector.cosine(self._postings.vector([*chain(heading, *spoken)])),
-            pairs=len(self._pairs(own).union(*pairs)),
-            answers_a_question=not passage.row and self._asks(passage.headings[-1:], heading),
+            focus=max(
+                self._telling_vector.cosine(self._postings.vector(self._telling(focus))),
+                of_heading * self._weight(set(own)) / (self._total or 1) * asks,
+            ),
+            is_about_another=self._is_about_another(own, whole),
         )
-
-    def _asks(self, headings: tuple[str, ...], words: list[str]) -> bool:
-        """People who list questions do not always end them with the mark."""
-        return "?" in "".join(headings) or not self._terms.asking.isdisjoint(words)
 
     def _read(self, word: str) -> Word:
         postings, stem = self._postings, self._terms.stem(word)
@@ -103,8 +103,11 @@ class Question:
         rarity = 1 - 0.7 * math.log(having, postings.size + 2)
         return Word(stems, rarity * (VAGUE if word in self._terms.vague else 1))
 
+    def _telling(self, words: list[str]) -> list[str]:
+        return [word for word in words if word not in self._terms.empty]
+
     def _stems(self, words: list[str]) -> list[str]:
-        return [self._terms.stem(word) for word in words if word not in self._terms.empty]
+        return [*map(self._terms.stem, self._telling(words))]
 
     def _weight(self, stems: set[str]) -> float:
         return sum(word.weight * word.found_in(stems) for word in self.words)
@@ -118,11 +121,25 @@ class Question:
             if any((a, b) in near for a in one.stems for b in other.stems)
         }
 
-    def _worth(self, sentence: str, found: list[float], has: list[list[float]], above: set[str]) -> float:
-        """A word that many of the passage's sentences have does little to pick one."""
-        worth = sum(
-            trust * word.weight * (SAID_ABOVE if word.found_in(above) else 1) / math.sqrt(sum(everywhere))
-            for word, trust, everywhere in zip(self.words, found, zip(*has, strict=True), strict=True)
-            if trust
+    def _is_about_another(self, heading: list[str], whole: set[str]) -> bool:
+        """Beside a word that both have, the heading has one word and the question another."""
+        return any(
+            shared.found_in({one}) and other not in self._asked
+            for words, stems in ((self.words, heading), (self.words[::-1], heading[::-1]))
+            for shared, lacking in pairwise(words)
+            if lacking.weight >= TELLING and not lacking.found_in(whole)
+            for one, other in pairwise(stems)
         )
-        return worth * (1 + FIGURE * (self._wants_figure and any(map(str.isdigit, sentence))))
+
+    def _worths(self, parts: list[str], read: list[list[str]], above: set[str]) -> list[float]:
+        worths = [0.0] * len(parts)
+        for word in self.words:
+            found = [word.found_in(set(stems)) for stems in read]
+            # A word that many of the sentences have does little to pick one.
+            weight = word.weight * (SAID_ABOVE if word.found_in(above) else 1) / math.sqrt(sum(found) or 1)
+            worths = [worth + trust * weight for worth, trust in zip(worths, found, strict=True)]
+        has_figure = (self._wants_figure and any(map(str.isdigit, part)) for part in parts)
+        return [
+            worth * (1 + PAIRED * len(self._pairs(stems)) + FIGURE * figure)
+            for worth, stems, figure in zip(worths, read, has_figure, strict=True)
+        ]

@@ -26,7 +26,7 @@ class LanguageTerms:
         self.chatter = frozenset(own.chatter.split())
         self.empty = self.chatter.union(map(fold, getattr(stopwords, own.stop_words)))
         # Too common to name a subject by themselves, though they may be part of one.
-        self.vague = lexicon.stop | lexicon.general
+        self.vague = lexicon.stop.union(lexicon.general, own.light_verbs.split(), own.asking_figures.split())
         self.asking_figures = frozenset(own.asking_figures.split())
         self.asking = frozenset(own.asking.split())
         self._spellings = {typed: meant.split() for typed, meant in lexicon.spellings.items()}

@@ -8,6 +8,7 @@ SEARCH = SearchWords(
         hi hello hey please pls thanks would could like want need know tell explain question wondering get
         got u ur anyone much many work works way offer possible guys
     """,
+    light_verbs="find receive submit ask apply spend takes long allowed entitled access happens",
     greeting="good (morning|afternoon|evening)",
     asking="how what which when where who why can do does i my you",
     asking_figures="much many long when price cost fee limit deadline hours time phone",

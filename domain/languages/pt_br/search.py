@@ -12,6 +12,8 @@ SEARCH = SearchWords(
         fazem fazer faco funciona ter dao dar vai vou sabe existe fica ficam coisa ne sim ah alias so
         acontece devo disso nisso vao peco pego mando vejo acho encontro
     """,
+    light_verbs="""cai caem sai saem recebo recebe ganho ganha uso usam peco solicito entrego entregar
+        gasto gastar pago paga pagam leva levam dura acesso acessar configuro configurar direito""",
     greeting="bom dia",
     asking="""como que qual quais quando onde quanto quanta quantos quantas quem posso quero gostaria tenho
         existe voce voces meu minha minhas meus""",

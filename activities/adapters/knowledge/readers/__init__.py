@@ -1,0 +1,1 @@
+"""One reader for each kind of file. Each is imported, with its library, only when such a file comes."""
