@@ -4,7 +4,7 @@ ENV PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1
 FROM base AS build
 WORKDIR /source
 COPY . .
-RUN python -m venv /opt/prosa && /opt/prosa/bin/pip install --constraint constraints.txt .
+RUN python -m venv /opt/prosa && /opt/prosa/bin/pip install --constraint constraints.txt ".[postgresql,mysql]"
 
 FROM base
 RUN useradd --uid 10001 --no-create-home --home-dir /data prosa \

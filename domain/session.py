@@ -23,6 +23,8 @@ from domain.states import (
 WINDOW = timedelta(hours=24)
 # After so long a silence, a returning customer is asked again.
 KNOWN_LASTS = timedelta(days=365)
+# Enough to tell one session's messages apart. DynamoDB bills each turn by the session's size.
+KEY_START = 8
 
 
 class ConversationId(BaseModel, frozen=True):
@@ -119,7 +121,7 @@ class Session(Record):
     nudges: int = 0
     # On WhatsApp, how much the sender seems to be a machine that answers the bot.
     loop: LoopWatch | None = None
-    # For each field, the keys of the messages that filled it, in case one is edited or deleted.
+    # For each field, the start of the keys of the messages that filled it, in case one is edited or deleted.
     filled_by: dict[str, list[str]] = {}
     # The fields whose message was edited or deleted after the handoff.
     amended: list[str] = []
@@ -220,7 +222,7 @@ class Session(Record):
         self.updated_at = self.closed_at = at
 
     def fields_filled_by(self, key: str | None) -> tuple[str, ...]:
-        return tuple(field for field, keys in self.filled_by.items() if key in keys)
+        return tuple(field for field, keys in self.filled_by.items() if key and key[:KEY_START] in keys)
 
     def follow(self, closed: "Session") -> None:
         """Link this session to the one that was closed to make way for it."""

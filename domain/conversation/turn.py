@@ -11,7 +11,7 @@ from domain.conversation.payloads import FinishedCall, Turn, TurnPlan, Verdict
 from domain.dialogue.progress import Decision
 from domain.fields import FieldValue
 from domain.messages import Answer, Author, Delivery, Inbound, Message
-from domain.session import Session
+from domain.session import KEY_START, Session
 from domain.states import CloseReason, SessionState
 from domain.team.ownership import answered, step_in
 from domain.whatsapp.business_phone import returned_at, stepping_in
@@ -131,7 +131,7 @@ def _note_sources(session: Session, before: dict[str, FieldValue], turn: Turn) -
     if not session.sender.channel.is_provider:
         return
     keys = [each.key for each in turn.said] or [each.original for each in turn.amendments if each.original]
-    known = session.progress.known
+    keys, known = [key[:KEY_START] for key in keys], session.progress.known
     session.filled_by = {
         field: sources
         for field, value in session.progress.fields.items()

@@ -76,7 +76,8 @@ class Phone:
     def inbound(self, text="", *, ago=0, quoting=None, **facts):
         quote = quoting and Quote(message=quoting.id)
         sent_at = self.now - timedelta(seconds=ago)
-        return Inbound(key=next(self._ids), sender=SENDER, text=text, sent_at=sent_at, quote=quote, **facts)
+        key = next(self._ids)[::-1]
+        return Inbound(key=key, sender=SENDER, text=text, sent_at=sent_at, quote=quote, **facts)
 
     def say(self, text="", *, after=15, **facts):
         """The bot's reply, or None."""
