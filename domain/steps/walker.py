@@ -154,7 +154,7 @@ class Walker:
         turn, trail = self.turn, self.turn.progress.trail
         count = trail.retries[field_id].count + 1 if field_id in trail.retries else 1
         self.form.note(retries=trail.retries | {field_id: Retries(count=count, step=stop.key)})
-        if count >= MOST_RETRIES:
+        if count >= MOST_RETRIES or not self.form.field(field_id):
             return self.give_up(HandoffReason.RETRIES)
         # What made the condition true goes too, or the new answer would meet the same refusal.
         keys = [it.key for it in self.form.course.stops]

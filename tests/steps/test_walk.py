@@ -91,6 +91,15 @@ def test_a_retry_also_forgets_the_answer_that_caused_it():
     assert Desk(playbook, "fazer um pedido", "3", "não").say("4").endswith("Tem certeza?")
 
 
+def test_a_retry_of_a_question_on_another_branch_repeats_no_write():
+    playbook = one_topic(
+        {"id": "n", "when": "contact.email", "ask": "Quantos?"},
+        on_confirm=[{"id": "x", "system": "s", "post": "/x"}, {"when": "x.falta", "retry": "n"}],
+    )
+    desk = Desk(playbook, "fazer um pedido", "sim", x={"falta": True})
+    assert (steps_called(desk), desk.session.state) == (["x"], "HANDOFF_PENDING")
+
+
 def test_a_second_confirmation_repeats_only_the_writes_whose_values_changed():
     playbook = one_topic(
         {"id": "n", "ask": "Quantos?", "type": "integer"},

@@ -54,7 +54,9 @@ def hold(turn: ReplyBuilder, heard: Understanding) -> Decision | None:
     leaves = heard.cancel or heard.other_subject or heard.topic not in (None, turn.progress.topic)
     objects = changes or leaves or heard.wrong or heard.correction or heard.back
     if not (calling.writes or turn.progress.trail.confirmed):
-        return None if objects or heard.files or heard.goodbye else Walker(turn).wait()
+        # The bot may have asked something since, such as which answer is wrong.
+        answers = turn.progress.asking or heard.yes or heard.no or heard.files
+        return None if objects or answers or heard.goodbye else Walker(turn).wait()
     if objects and turn.playbook.handoff:
         # The write cannot be called back, so to agree to a change might be untrue. A person sees its result.
         turn.lead = "\n\n".join(filter(None, [turn.lead, turn.playbook.say("already_sent")]))
@@ -98,15 +100,22 @@ def after_call(playbook: Playbook, session: Session, result: CallResult, now: da
     turn = ReplyBuilder(playbook, session.state, situated(playbook, progress, session.sender, now), now)
     walker = Walker(turn, {result.step: result.file} if result.file else None)
     if result.outcome == "failed" or _is_unheeded_refusal(turn.form, calling, result):
-        if result.may_be_done:
-            turn.lead = playbook.say("may_be_done")
-        return walker.give_up(HandoffReason.CALL_FAILED)
+        return _failure(walker, result)
     if calling.writes and not turn.form.course.holds(calling.basis):
         return walker.give_up(HandoffReason.ERROR)
     stop = turn.form.course.stop(result.step)
     if stop and result.kind != "file" and result.step not in progress.results:
         return walker.call(stop, f"the session's results would pass {MAX_RESULTS_BYTES // 1024} KB in all")
     return walker.go()
+
+
+def _failure(walker: Walker, result: CallResult) -> Decision:
+    decision, playbook = walker.give_up(HandoffReason.CALL_FAILED), walker.turn.playbook
+    if not result.may_be_done:
+        return decision
+    # With nobody to call, the usual "try again" would invite a second booking.
+    advice = decision.reply if playbook.handoff else playbook.say("check_first")
+    return decision.model_copy(update={"reply": f"{playbook.say('may_be_done')} {advice}"})
 
 
 def _keeping(playbook: Playbook, before: Progress, calling: Calling, result: CallResult) -> Progress:

@@ -4,6 +4,7 @@ PHRASES = {
     "still_working": "Só um instante, ainda estou verificando.",
     "already_sent": "Seu pedido já tinha sido enviado, então prefiro que uma pessoa confira.",
     "may_be_done": "Não consegui confirmar se o seu pedido foi registrado.",
+    "check_first": "Por favor, confira com a gente antes de pedir de novo.",
     "more_rows": "e mais {count}",
     "handoff_call_failed": "Desculpe, nosso sistema falhou. Chamei alguém da equipe para continuar com você.",
     "handoff_retries": "Como não deu certo por aqui, chamei alguém da equipe para falar com você.",
