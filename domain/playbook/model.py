@@ -82,7 +82,7 @@ class Playbook(Authored):
     collect: tuple[Field, ...] = ()
     """What to ask after any topic's own questions."""
     knowledge: OneOrMore[Text] = ()
-    """Files or folders, beside the playbook, that questions are answered from."""
+    """Files or folders that questions are answered from: PDF, DOCX, XLSX, CSV, HTML, Markdown or text."""
     synonyms: dict[Text, OneOrMore[Text]] = pydantic.Field(default={})
     """Words that mean the same, as in `VR: vale-refeição`."""
     systems: dict[Slug, System] = pydantic.Field(default={})

@@ -1,20 +1,21 @@
 """The folder of playbooks, held in memory."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import structlog
 
-from activities.adapters.playbook.files import BrokenFiles, YamlFile, file_beside, read_text
+from activities.adapters.knowledge.documents import KNOWLEDGE_SUFFIXES
+from activities.adapters.knowledge.files import read_knowledge
+from activities.adapters.playbook.files import BrokenFiles, YamlFile
 from activities.adapters.playbook.neighbours import missing_neighbours
 from activities.adapters.topics.classifier import classifier_of
-from domain.knowledge.passages import Document
+from domain.errors import ProsaError
+from domain.knowledge.sources import KeptDocument
 from domain.messages import Channel
 from domain.playbook.model import Playbook
-
-MAX_KNOWLEDGE_BYTES = 8 * 1024 * 1024
-KNOWLEDGE_SUFFIXES = (".md", ".markdown", ".txt")
 
 log = structlog.get_logger()
 
@@ -34,7 +35,7 @@ class _Contents:
 
     playbooks: dict[str, Playbook] = field(default_factory=dict)
     files: dict[str, YamlFile] = field(default_factory=dict)
-    documents: dict[str, list[Document]] = field(default_factory=dict)
+    documents: dict[str, list[KeptDocument]] = field(default_factory=dict)
     accounts: dict[tuple[str, str], Playbook] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
@@ -54,18 +55,9 @@ class _Contents:
         self.documents[playbook.id] = []
         for position, name in enumerate(playbook.knowledge):
             try:
-                self.documents[playbook.id].append(_document(file.path.parent, name))
-            except ValueError as error:
-                self.problems.append(file.problem(["knowledge", position], str(error)))
-            except BrokenFiles as error:
-                self.problems += error.problems
-
-
-def _document(folder: Path, name: str) -> Document:
-    if Path(name).suffix.lower() not in KNOWLEDGE_SUFFIXES:
-        raise ValueError(f"'{name}' is not a {' or '.join(KNOWLEDGE_SUFFIXES)} file")
-    path = file_beside(folder, name)
-    return Document(title=path.name, text=read_text(path, MAX_KNOWLEDGE_BYTES))
+                self.documents[playbook.id] += read_knowledge(file.path.parent, name, playbook.language)
+            except ProsaError as error:
+                self.problems.append(file.problem(["knowledge", position], error.detail))
 
 
 class Playbooks:
@@ -86,7 +78,7 @@ class Playbooks:
         """The playbook that a business number leads to."""
         return self._contents.accounts.get((channel, account))
 
-    def documents(self, id: str) -> list[Document]:
+    def documents(self, id: str) -> list[KeptDocument]:
         """A playbook's knowledge files, as they were when it was loaded."""
         return self._contents.documents.get(id, [])
 
@@ -104,7 +96,7 @@ class Playbooks:
             raise BrokenFiles(*contents.problems)
         self._contents = contents
 
-    async def watch(self) -> None:
+    async def watch(self, after_reload: Callable[[], Awaitable[None]] | None = None) -> None:
         """Reload on every save, until cancelled."""
         from watchfiles import awatch
 
@@ -118,3 +110,5 @@ class Playbooks:
                     log.error("playbook_broken", problem=problem)
             else:
                 log.info("playbooks_reloaded", ids=list(self._contents.playbooks))
+                if after_reload:
+                    await after_reload()
