@@ -39,17 +39,24 @@ def find_columns(header: Sequence[str], wanted: Mapping[str, Iterable[str]]) -> 
 
 def is_blank(cell: str) -> bool:
     """A dash or "N/A" says no more than an empty cell."""
-    return plain(cell) in _BLANK
+    return plain(cell) in _BLANK or not cell.strip("-–—_./() ")
 
 
 def phone_in(cell: str) -> str:
     """Without what a spreadsheet adds: the marks that keep it text, or the decimals of a number."""
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", cell, re.IGNORECASE):
-        raise ValueError(f"The spreadsheet has cut the phone short, to {cell}. Format its column as text.")
-    return re.sub(r"^(\+?\d{8,})[.,]00?$", r"\1", cell.lstrip("'’=").strip('"'))
+    cell = cell.lstrip("'’=").strip('"')
+    if found := re.fullmatch(r"(\d)[.,](\d+)E\+?(\d\d)", cell, re.IGNORECASE):
+        if len(found[2]) != int(found[3]):
+            raise ValueError(
+                f"The spreadsheet has cut the phone short, to {cell}. Format its column as text."
+            )
+        return found[1] + found[2]
+    if found := re.fullmatch(r"(\+?\d{8,}|\d{1,3}(?:[.,]\d{3}){3,})(?:[.,]00?)?", cell):
+        return re.sub(r"[.,]", "", found[1])
+    return cell
 
 
-_BLANK = {"", *(plain(word) for each in _LANGUAGES for word in each.BLANK.split(","))}
+_BLANK = {plain(word) for each in _LANGUAGES for word in each.BLANK.split(",")}
 NO_CONTEXTS = {each.NO_CONTEXTS for each in _LANGUAGES}
 IS_ACTIVE = {
     plain(word): words is each.ACTIVE

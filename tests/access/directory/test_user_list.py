@@ -93,7 +93,16 @@ def test_a_workbook_gives_phones_kept_as_numbers_and_asks_which_list_is_meant(tm
 
 
 @pytest.mark.parametrize(
-    "cell", ["11955550202.0", "11955550202,00", "'+55 11 95555-0202", '"=""11955550202"""', "11 95555.0202"]
+    "cell",
+    [
+        "11955550202.0",
+        "11955550202,00",
+        "'+55 11 95555-0202",
+        '"=""11955550202"""',
+        "11 95555.0202",
+        "11,955,550,202",
+        "1,1955550202E+10",
+    ],
 )
 def test_a_phone_is_read_through_what_a_spreadsheet_adds(read, cell):
     assert (
@@ -109,6 +118,10 @@ def test_a_phone_that_lost_digits_to_an_exponent_says_so(read):
 def test_a_cell_that_says_nothing_changes_nothing(read, cell):
     listed = read(f"E-mail;Nome;Celular;Ativo;Contextos\na@example.com;{cell};{cell};{cell};{cell}")
     assert listed.users == {2: {"email": "a@example.com"}}
+
+
+def test_a_mark_that_may_mean_leaving_is_not_taken_for_an_empty_cell(read):
+    assert "neither active nor inactive" in read("E-mail;Ativo\na@example.com;❌").problems[2]
 
 
 def test_contexts_are_cleared_only_by_a_word(read):
