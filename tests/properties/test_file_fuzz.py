@@ -20,7 +20,7 @@ from domain.languages.columns import is_blank
 from starters.cli.access.user_list import read_user_list
 from tests.properties.quick import tries
 
-SCAFFOLD = Path(__file__).parents[2] / "starters" / "scaffold" / "pt-BR"
+STARTERS = Path(__file__).parents[2] / "starters"
 YAML_PIECES = [
     *"{}[]:,-#&*!|>'\"%@`?\t\n\r\0\ufeff\x85",
     *(
@@ -72,14 +72,16 @@ def edits(draw, text):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("name", ["atendimento.yaml", "atendimento.test.yaml"])
+@pytest.mark.parametrize("kind", [".yaml", ".test.yaml"])
+@pytest.mark.parametrize("start", ["scaffold/pt-BR/atendimento", "examples/clinica/clinica"])
 @tries(30)
 @given(data=st.data())
-def test_a_slip_in_a_playbook_or_script_is_named_with_its_line(folder, name, data):
-    shutil.copytree(SCAFFOLD, folder / "playbooks", dirs_exist_ok=True)
-    (folder / "playbooks" / name).write_text(data.draw(edits((SCAFFOLD / name).read_text())))
+def test_a_slip_in_a_playbook_or_script_is_named_with_its_line(folder, start, kind, data):
+    file = STARTERS / f"{start}{kind}"
+    copy = shutil.copytree(file.parent, folder / file.parent.name, dirs_exist_ok=True)
+    (copy / file.name).write_text(data.draw(edits(file.read_text())))
     try:
-        problems = [it for played in play_scripts(Playbooks(folder / "playbooks")) for it in played.problems]
+        problems = [it for played in play_scripts(Playbooks(copy)) for it in played.problems]
     except BrokenFiles as error:
         problems = error.problems
         assert problems
