@@ -50,6 +50,19 @@ class Understanding(BaseModel):
 
     # Facts about the message, which are not a model's to propose.
     invalid: SkipJsonSchema[list[str]] = []  # Fields that were given a value which fails its check.
+    doubts: SkipJsonSchema[dict[str, FieldValue]] = {}  # Values to be confirmed before they are stored.
+    set_aside: SkipJsonSchema[
+        list[str]
+    ] = []  # Fields whose kind of value came with words that tell against it.
+    worked_out: SkipJsonSchema[list[str]] = []  # Fields whose value was not typed as it is, such as a sum.
+    withdrawn: SkipJsonSchema[list[str]] = []
+    # The question may be none, so it counts only if the knowledge has its answer.
+    may_not_ask: SkipJsonSchema[bool] = False
+    # The question is about the topic, and need not be a request for it.
+    only_asks: SkipJsonSchema[bool] = False
+    # At triage: the message, if it has a subject, and the classifier's confidence.
+    text: SkipJsonSchema[str] = ""
+    confidence: SkipJsonSchema[float] = 0.0
     files: SkipJsonSchema[tuple[str, ...]] = ()
     unreadable: SkipJsonSchema[str | None] = None
     sure: SkipJsonSchema[bool] = True

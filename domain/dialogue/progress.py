@@ -22,6 +22,14 @@ class Offer(StrEnum):
     PERSON = "person"  # Would you like a person?
     FIX = "fix"  # Which answer is wrong?
     MORE = "more"  # Anything else?
+    VALUE = "value"  # Is this the value that you meant?
+    HEADINGS = "headings"  # Is your question one of these?
+    SEND = "send"  # Before you go, shall I send the request?
+    DROP = "drop"  # Drop the form, as you asked?
+    LEAVE = "leave"  # Drop the form, since you said goodbye?
+
+
+YES_OR_NO = frozenset({Offer.SUBJECT, Offer.PERSON, Offer.VALUE, Offer.SEND, Offer.DROP, Offer.LEAVE})
 
 
 class Progress(Record):
@@ -39,6 +47,11 @@ class Progress(Record):
     offer: Offer | None = None
     # The topic that `Offer.SUBJECT` is about.
     subject: str | None = None
+    # The value that `Offer.VALUE` is about, by field, and the question that led to `Offer.HEADINGS`.
+    proposed: dict[str, FieldValue] = {}
+    question: str | None = None
+    # The last reply dealt with a question, so an "ok" may be about that.
+    digressed: bool = False
     # The choices last shown, which "2" and "a segunda" refer to.
     choices: list[str] = []
     greeted: bool = False

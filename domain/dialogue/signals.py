@@ -47,6 +47,6 @@ def _marks(message: ParsedText) -> list[int]:
         beside = [word for word in clause.words if word not in counted and word.cue not in SOCIAL | {Cue.YES}]
         if all(word.text in rating for word in beside):
             # The first word of "um 4" is an article.
-            numbers = [n for n in numbers if n.words[0].text not in message.lexicon.articles] or numbers
+            numbers = [n for n in numbers if n.words[0].text not in message.lexicon.numerals.ones] or numbers
             marks += [number.value if isinstance(number.value, int) else 0 for number in numbers]
     return marks

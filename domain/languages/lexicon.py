@@ -1,61 +1,16 @@
-"""The shape of a language's word lists. They are all in lower case, with no accents."""
+"""What the rules know of one language, and the notations in which its lists are written."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from itertools import product
 
-
-class Cue(Enum):
-    """What a set phrase signals. Of overlapping phrases, the earliest and then the longest counts."""
-
-    GREETING = auto()
-    THANKS = auto()
-    SMALL_TALK = auto()
-    FILLER = auto()
-    PLEASE = auto()
-    GOODBYE = auto()
-    THAT_IS_ALL = auto()
-    WAIT = auto()
-
-    YES = auto()
-    FINE = auto()  # A yes, unless it asks how you are.
-    NO = auto()
-    SKIP = auto()
-    DONT_KNOW = auto()
-    HAVE_NOT = auto()
-
-    REPEAT = auto()
-    BACK = auto()
-    CANCEL = auto()
-    NEVER_MIND = auto()
-    WRONG = auto()
-    RATHER = auto()
-    BUT = auto()
-
-    WANT = auto()
-    REFUSE = auto()
-    ALSO = auto()
-    OTHER_SUBJECT = auto()
-    CALL_PERSON = auto()
-    PERSON = auto()  # A request only when it stands alone.
-
-    ASKS = auto()  # Opens a question anywhere.
-    ASKS_PRICE = auto()
-    ASKS_FIRST = auto()  # Opens a question only at the start of a clause.
-    ASKS_WHETHER = auto()  # Likewise, and with a topic it is just a polite request.
-
-    MY_NAME = auto()
-    I_AM = auto()
-    THIS_NUMBER = auto()
-
-    # Identity is enough, and these are hashed many times a message.
-    __hash__ = object.__hash__
+from domain.languages.cues import Cue
+from domain.languages.tables import Grammar, Inflection, Naming, Numerals, Signals, Times, Words
 
 
-def words(text: str) -> frozenset[str]:
+def words(text: str) -> Words:
     return frozenset(text.split())
 
 
@@ -73,94 +28,41 @@ def expand(phrases: str) -> Iterator[tuple[str, ...]]:
 
 
 def respelt(text: str) -> dict[str, str]:
-    """`voce: vc ce; wifi: wi_fi` as the standard spelling of each word, or pair of words."""
+    """`voce: vc ce; wifi: wi_fi` as the standard spelling of each word, or run of words."""
     entries = (entry.split(":") for entry in text.split(";") if entry.strip())
     return {typed.replace("_", " "): standard.strip() for standard, rest in entries for typed in rest.split()}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Signals:
-    """Patterns over folded words with one space between them. A line break in a pattern is nothing."""
-
-    # What may stand around a request without changing it.
-    courtesy: str
-    opt_out: str
-    opt_in: str
-    # What only a machine says, and things that a machine says two of.
-    automatic: str
-    away: tuple[str, ...]
-    # What only someone who wants something says.
-    personal: str
-    # What is said at the pairing gate.
-    resend: str
-    pairing: str
-    greeting: str
-    # Words beside a mark in a survey.
-    rating: frozenset[str]
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Lexicon:
-    # Babel's locale and format of a date, and the country meant when the playbook names no time zone.
+    # Babel's locale, and the country meant when the playbook names no time zone.
     locale: str
-    date_format: str
     region: str
-    # The countries in which its speakers put the month before the day.
-    month_first_in: frozenset[str]
-    signals: Signals
-    # Words whose full stop ends no sentence.
-    abbreviations: frozenset[str]
     stemmer: str
     spellings: Mapping[str, str]
     # Words that are recognised through a slip of one letter.
     mistyped: tuple[str, ...]
+    # Words whose full stop ends no sentence.
+    abbreviations: Words
     cues: Mapping[Cue, str]
     # Words that carry no subject.
-    stop: frozenset[str]
+    stop: Words
     # Words too general to name a subject by themselves.
-    general: frozenset[str]
+    general: Words
     # Words that ask for facts about a business.
-    facts: frozenset[str]
+    facts: Words
     # One group a line: synonyms, or `these > imply those`.
     thesaurus: str
-    negators: frozenset[str]
-    # Verbs that say yes by echoing the question.
-    echoes: frozenset[str]
-    # What joins a label to its value.
-    linkers: frozenset[str]
-    question_words: frozenset[str]
-    # What people call a field of each type.
-    type_names: Mapping[str, frozenset[str]]
+    # What people call a field of each type, and how they say the marks of an e-mail address.
+    type_names: Mapping[str, Words]
+    spoken_marks: Mapping[str, str]
 
-    numbers: Mapping[str, int]
-    scales: Mapping[str, int]
-    ordinals: Mapping[str, int]
-    decimal_mark: str
-    # The words for one that are also articles.
-    articles: frozenset[str]
-    only: frozenset[str]
-    spans: frozenset[str]
-    how_long: frozenset[str]
-    how_many: frozenset[str]
-    money: frozenset[str]
-
-    # Patterns over a clause's words. See `dates.py` for their groups.
-    dates: tuple[str, ...]
-    months: Mapping[str, int]
-    weekdays: Mapping[str, int]
-    named_days: Mapping[str, int]
-    days_in: Mapping[str, int]
-    # In a field's wording, these show that its date is in the past.
-    past: frozenset[str]
-    birth: frozenset[str]
-    # Before a date, these show that it is the one wanted.
-    date_leads: frozenset[str]
-
-    # What may stand before a name, and inside one.
-    name_leads: frozenset[str]
-    name_particles: frozenset[str]
-    # Everyday words that are nobody's name.
-    not_names: frozenset[str]
+    grammar: Grammar
+    numerals: Numerals
+    times: Times
+    naming: Naming
+    inflection: Inflection
+    signals: Signals
 
     @cached_property
     def phrases(self) -> dict[tuple[str, ...], Cue | None]:
@@ -180,20 +82,33 @@ class Lexicon:
     @cached_property
     def known(self) -> frozenset[str]:
         """Words that are spelt right, and so are no slip for another."""
-        listed = (self.general, self.facts, self.not_names, self.related, self.numbers, self.named_days)
-        return self.stop.union(*listed, self.weekdays, self.months, *self.phrases)
+        times, numerals = self.times, self.numerals
+        listed = (self.general, self.facts, self.naming.not_names, self.related, self.grammar.answering)
+        counting = (numerals.numbers, times.named_days, times.weekdays, times.months)
+        return self.stop.union(*listed, *counting, *self.phrases)
 
     @cached_property
     def date_patterns(self) -> list[re.Pattern[str]]:
+        return self._patterns(self.times.dates)
+
+    @cached_property
+    def clock_patterns(self) -> list[re.Pattern[str]]:
+        return self._patterns(self.times.clock)
+
+    def _patterns(self, patterns: tuple[str, ...]) -> list[re.Pattern[str]]:
+        """A word in capitals stands for a group of that name."""
+        times = self.times
         lists = {
-            "MONTH": self.months,
-            "WEEKDAY": self.weekdays,
-            "NAMED": self.named_days,
-            "UNIT": self.days_in,
+            "MONTH": times.months,
+            "WEEKDAY": times.weekdays,
+            "NAMED": times.named_days,
+            "UNIT": times.days_in,
+            "NTH": [*self.numerals.ordinals, "[1-5]"],
         }
-        groups = {key: f"(?P<{key.lower()}>{'|'.join(names)})" for key, names in lists.items()}
-        groups |= {"DAY": r"(?P<day>\d\d?)", "YEAR": r"(?P<year>\d{4})", "COUNT": r"(?P<count>\d{1,3})"}
-        return [
-            re.compile(rf"(?<!\S){re.sub('[A-Z]{3,}', lambda key: groups[key[0]], pattern)}(?!\S)")
-            for pattern in self.dates
-        ]
+        shapes = {key: "|".join(names) for key, names in lists.items()}
+        shapes |= {"DAY": r"\d\d?", "YEAR": r"\d{4}", "COUNT": r"\d{1,3}", "HOUR": r"\d\d?", "MIN": r"\d\d"}
+        grouped = (
+            re.sub("[A-Z]{3,}", lambda key: f"(?P<{key[0].lower()}>{shapes[key[0]]})", pattern)
+            for pattern in patterns
+        )
+        return [re.compile(rf"(?<!\S)(?:{pattern})(?!\S)") for pattern in grouped]

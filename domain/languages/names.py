@@ -3,42 +3,57 @@
 from domain.languages.lexicon import words
 
 FIRST_NAMES = words("""
-    adriana adriano alan alberto alessandra alessandro alex alexandre alice aline alisson amanda ana anderson
-    andre andrea andreia andressa angela antonia antonio aparecida arthur artur augusto barbara beatriz
-    benedito bernardo beto bia bianca breno bruna bruno caio camila carina carla carlos carol carolina
-    caroline cassia catarina cecilia celia celso cesar cicero cida cintia clara claudia claudio cleber
-    cristiane cristiano cristina daiane dani daniel daniela daniele danilo davi david debora denise diana
-    diego diogo domingos douglas duda eder edna edson eduarda eduardo elaine eliana eliane elias elisa
-    elisangela emerson enzo erica erika evandro everton fabiana fabiano fabio fabricio fatima felipe fernanda
-    fernando filipe flavia flavio francisca francisco gabi gabriel gabriela geraldo gilberto gilmar giovana
-    giovanna gisele graca guilherme gustavo heitor helena helio heloisa henrique hugo iara igor ines ingrid
-    irene isabel isabela isabella isadora ivan ivone jair janaina jaqueline jefferson jessica joana joao
-    joaquim jonas jonathan jorge jose josefa josiane ju julia juliana juliano julio junior karina karen katia
-    kelly lais lara larissa laura leandro leila leo leonardo leticia lidia lilian livia lorena lourdes luan
-    luana lucas lucia luciana luciano luis luisa luiz luiza luzia maira manoel manuel manuela marcela marcelo
-    marcia marcio marco marcos maria mariana marilia marina mario marisa marlene marta mateus matheus mauricio
-    mauro mayara michele miguel milena miriam moises monica murilo natalia nathalia nelson neusa nicolas
-    nicole olivia orlando osvaldo otavio pamela patricia paula paulo pedro priscila rafa rafael rafaela
-    raimunda raimundo raquel rebeca regina reginaldo renan renata renato ricardo rita roberta roberto robson
-    rodrigo rogerio ronaldo rosa rosana rosangela rubens rui sabrina samuel sandra sara sebastiao sergio
-    sidnei silvana silvia silvio simone socorro sofia solange sonia sueli tais talita tania tatiana tatiane
-    teresa tereza thais thiago tiago valdir valentina valeria vanessa vera veronica vicente victor vinicius
-    vitor vitoria viviane wagner wallace walter washington wellington wesley william wilson yasmin yuri ze
-    aaron adam amy andrew ann anna anne anthony april ashley ben benjamin beth betty bill bob brian charles
-    charlie chloe chris christopher dan dave deborah donna ed edward elizabeth ella emily emma eric ethan
-    frank gary george grace greg hannah harry helen henry hope jack jacob jake james jane jason jeff jen
-    jennifer jenny jim joe john joseph josh joshua julie june justin kate katie ken kevin kim liam linda lisa
-    liz lucy luke margaret mark mary matt matthew may megan melissa michael michelle mike nancy nick noah
-    oliver pat patrick paul peter priya rachel rebecca richard rob robert rose ryan sam samantha sarah scott
-    sean sophie stephen steve steven sue susan thomas tim tom tony tyler will
+    aaron adam adriana adriano alan alberto alessandra alessandro alex alexandre alice aline alisson amanda
+    amber amy ana anderson andre andrea andreia andressa andrew angel angela ann anna anne anthony antonia
+    antonio aparecida april arthur artur ashley augusto aurora autumn barbara beatriz bela ben benedito
+    benjamin bento bernardo beth beto betty bia bianca bill bob bobby branca brandy breno brian bruna bruno
+    caio camila carina carla carlos carol carolina caroline cassia catarina cecilia celeste celia celso cesar
+    charles charlie chase chloe chris christopher chuck cicero cida cintia clara claudia claudio cleber
+    clemente cliff cristiane cristiano cristina crystal daiane daisy dan dani daniel daniela daniele danilo
+    dave davi david dawn dean debora deborah denise diana dick diego diogo domingos don donna douglas drew
+    duda ed eder edna edson eduarda eduardo edward elaine eliana eliane elias elisa elisangela elizabeth ella
+    emerson emily emma enzo eric erica erika esperanca estrela ethan evandro everton fabiana fabiano fabio
+    fabricio faith fatima felipe fernanda fernando filipe flavia flavio flor flora frances francisca francisco
+    frank gabi gabriel gabriela gary gene george geraldo gilberto gilmar ginger giovana giovanna gisele gloria
+    graca grace grant greg guilherme gustavo guy hank hannah harry hazel heather heitor helen helena helio
+    heloisa henrique henry holly hope hugo hunter iara igor ines ingrid irene iris isabel isabela isabella
+    isadora ivan ivone ivy jack jacob jade jair jake james janaina jane jaqueline jason jay jean jeff
+    jefferson jen jennifer jenny jessica jim jimmy joana joao joaquim joe john johnny jonas jonathan jorge
+    jose josefa joseph josh joshua josiane joy ju julia juliana juliano julie julio june junior justin justo
+    karen karina kate katia katie kelly ken kevin kim lais lance lara larissa laura leandro leila leo leonardo
+    leticia liam lidia lilian lily linda lisa livia liz lorena lourdes lua luan luana lucas lucia luciana
+    luciano lucy luis luisa luiz luiza luke luna luz luzia maira manoel manuel manuela marcela marcelo marcia
+    marcio marco marcos margaret margarida maria mariana marilia marina mario marisa mark marlene marta mary
+    mason mateus matheus matt matthew mauricio mauro max may mayara megan mel melissa michael michele michelle
+    miguel mike milena miles miriam moises molly monica morgan murilo nancy natalia nathalia nelson neusa nick
+    nicolas nicole nina noah olive oliver olivia orlando osvaldo otavio pamela pat patricia patrick paul paula
+    paulo pearl pedro penny perola peter priscila priya rachel rafa rafael rafaela raimunda raimundo raquel
+    ray rebeca rebecca regina reginaldo renan renata renato ricardo rich richard rick rita rob robert roberta
+    roberto robin robson rod rodrigo roger rogerio ronaldo rosa rosana rosangela rosario rose rubens ruby rui
+    ruth ryan sabrina sally salvador sam samantha samuel sandra sandy santo sara sarah scott sean sebastiao
+    serena sergio sidnei silvana silvia silvio simone socorro sofia sol solange sonia sophie stephen steve
+    steven sue sueli summer susan tais talita tania tatiana tatiane ted teresa tereza terry thais thiago
+    thomas tiago tim tom tony tyler valdir valentina valeria vanessa vera veronica vicente victor victoria
+    vinicius violet violeta vitor vitoria viviane wade wagner wallace walter warren washington wellington
+    wesley will william wilson yasmin yuri ze
 """)
 
-# Those that follow "de", "da" or "dos", where a company or a town might stand instead.
+# Those that are also everyday words, or follow "de" where a company or a town might stand instead.
 SURNAMES = words("""
-    abreu aguiar albuquerque alencar almeida alves amaral amorim andrade anjos aquino araujo arruda assis
-    azevedo barros brito camargo campos carmo carvalho cassia castro chagas conceicao costa cruz cunha dores
-    faria farias fatima figueiredo fonseca franca freitas gloria gois gracas jesus lima lourdes lucca luz
-    macedo matos medeiros melo mello mendonca menezes miranda moraes morais mota moura nascimento neves
-    nobrega oliveira paiva passos paula paz prado queiroz reis rezende rocha rosa rosario sa sales santana
-    santos silva silveira siqueira sousa souza toledo vale vasconcelos veiga
+    abreu adams aguiar albuquerque alencar allen almeida alves amaral amorim anderson andrade anjos aquino
+    araujo arruda assis azevedo baker bandeira barbosa barreto barros bastos batista bell bezerra bishop black
+    borges braga branco brandao brito brooks brown bueno butler cabral caldeira camara camargo campbell campos
+    cardoso carmo carneiro carter carvalho cassia castro chagas chaves clark coelho cole collins conceicao
+    cook cooper cordeiro correa correia costa couto cox cruz cunha dantas davis day dias dores duarte edwards
+    evans falcao faria farias fatima fernandes ferreira ferro figueiredo fisher flores fonseca fontes ford
+    foster fox franca franco freire freitas furtado garcia gloria gois gomes goncalves gracas gray green
+    guerra guimaraes hall harris hill hunt hunter jackson jesus johnson jones king knight lago lane leal leao
+    lee leite lewis lima lobo long lopes lourdes lucca luz macedo machado maia marinho marques martin martins
+    mason matos medeiros mello melo mendes mendonca menezes miller miranda monteiro moore moraes morais
+    moreira morgan mota moura murphy nascimento neto neves nobre nobrega nogueira nunes oliveira pacheco page
+    paiva paixao park parker passos paula paz pena pereira pimenta pinheiro pinto pires pontes porter porto
+    prado price queiroz ramos rangel reed rego reis rezende ribeiro rice rios roberts robinson rocha rodrigues
+    rosa rosario ross sa sales salgado sampaio santana santos scott serra silva silveira siqueira smith soares
+    sousa souza stone tavares taylor teixeira thompson toledo torres turner vale valente vasconcelos veiga
+    viana vieira walker ward watson west white williams wood woods wright xavier young
 """)

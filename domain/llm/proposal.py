@@ -5,9 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from domain.dialogue.form import Form, topic_of
+from domain.dialogue.form import Form
 from domain.dialogue.meaning import Understanding
-from domain.dialogue.progress import FieldValue, Progress
+from domain.dialogue.progress import Progress
+from domain.fields import FieldValue
 from domain.fields.values import parse_value
 from domain.languages import fold
 from domain.playbook.model import Playbook
@@ -46,12 +47,15 @@ def vet(
 ) -> Understanding:
     """What stands of the proposal. If nothing does, the rules' understanding is kept."""
     intent, at_summary = proposal.intent, state is SessionState.CONFIRM
-    topic = topic_of(playbook, proposal.topic) if intent == "topic" else None
+    topic = next((it for it in playbook.offered if it.id == proposal.topic and intent == "topic"), None)
     ahead = {"topic": topic.id} if topic and state is SessionState.TRIAGE else {}
     form = Form(playbook, progress.model_copy(update=ahead))
-    values = {given.field: _value(given, form, text, now) for given in proposal.values}
+    read = {given.field: _value(given, form, text, now) for given in proposal.values}
+    values = {field: value for field, value in read.items() if value is not None}
     heard = Understanding(
-        values={field: value for field, value in values.items() if value is not None},
+        values={field: value for field, value in values.items() if field not in by_rules.set_aside},
+        # Where the rules saw words that tell against a value, the customer has the last word.
+        doubts={field: value for field, value in values.items() if field in by_rules.set_aside},
         topic=topic.id if topic else None,
         question=(proposal.question or text)[:LONGEST_QUESTION] if intent == "question" else None,
         # Only the customer's own plain yes accepts a summary, so a model's has it shown again.
@@ -70,7 +74,8 @@ def vet(
     if heard == Understanding():
         return by_rules
     heard.files, heard.unreadable = by_rules.files, by_rules.unreadable
-    heard.candidates = [] if topic else by_rules.candidates
+    heard.candidates, heard.text = [] if topic else by_rules.candidates, by_rules.text
+    heard.doubts = heard.doubts or ({} if heard.values else by_rules.doubts)
     return heard
 
 

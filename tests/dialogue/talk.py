@@ -2,10 +2,12 @@
 
 from datetime import UTC, datetime
 
+from activities.adapters.topics.classifier import classifier_of
 from domain.actions import Action, effect_of
 from domain.dialogue.policy.decide import decide
 from domain.dialogue.progress import Progress
 from domain.dialogue.understanding.rules import Utterance, understand
+from domain.knowledge.results import Found, SearchResult
 from domain.playbook.model import Playbook
 from domain.states import SessionState
 
@@ -93,10 +95,13 @@ class Talk:
         if self.state is SessionState.CLOSED:
             self.state, self.progress = SessionState.TRIAGE, Progress(known=self.progress.fields)
         utterance = Utterance(text=text, **attached)
-        self.heard = understand(self.playbook, self.state, self.progress, utterance, self.now)
+        self.heard = understand(
+            self.playbook, self.state, self.progress, utterance, self.now, classifier_of(self.playbook)
+        )
         return self.mean(self.heard, found)
 
     def mean(self, understanding, found=None):
+        found = SearchResult(passages=[found]) if isinstance(found, Found) else found
         self.last = decide(self.playbook, self.state, self.progress, understanding, self.now, found)
         for action in self.last.actions:
             self.state = effect_of(self.state, action) or self.state

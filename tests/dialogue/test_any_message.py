@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from domain.dialogue.policy.decide import Found
 from domain.dialogue.understanding.rules import Understanding
+from domain.knowledge.results import Found
 from domain.languages import LEXICONS
-from domain.playbook.model import FieldType
+from domain.playbook.field import FieldType
 from domain.states import TERMINAL_STATES
 from tests.dialogue.talk import HANDBOOK, SOLAR, TO_SUMMARY, VET, Talk, edited, field, topic
 
@@ -21,6 +21,7 @@ ANSWERS = {
     "boolean": "sim",
     "choice": "Até 10",
     "date": "15/03",
+    "time": "14h",
     "email": "a@b.com",
     "phone": "11988887777",
     "cpf": "52998224725",
@@ -42,7 +43,11 @@ PATHS = [
 STARTS = [(playbook, path[:end]) for playbook, path in PATHS for end in range(len(path) + 1)]
 
 PIECES = sorted(
-    {word for lexicon in LEXICONS.values() for word in (*lexicon.stop, *lexicon.numbers, *lexicon.scales)}
+    {
+        word
+        for lexicon in LEXICONS.values()
+        for word in (*lexicon.stop, *lexicon.numerals.numbers, *lexicon.numerals.scales)
+    }
     | {word for lexicon in LEXICONS.values() for phrase in lexicon.phrases for word in phrase}
 )
 TELLING = [*ANSWERS, *ANSWERS.values(), *TO_SUMMARY, "não", "é", "dia", "errado", "piscina", *",.?:*-@\n"]

@@ -1,8 +1,9 @@
 import pytest
 
 from domain.actions import Action as A
-from domain.dialogue.policy.decide import Found, apologise
+from domain.dialogue.policy.decide import apologise
 from domain.dialogue.understanding.rules import Understanding
+from domain.knowledge.results import Found
 from domain.states import CloseReason, HandoffReason
 from domain.states import SessionState as S
 from tests.dialogue.talk import NOW, SOLAR, TO_NAME, TO_SUMMARY, Talk, edited, field, topic
@@ -94,9 +95,14 @@ def test_a_required_field_is_not_skipped():
 @pytest.mark.parametrize(
     ("text", "reason"), [("tchau", CloseReason.GOODBYE), ("desisto", CloseReason.CANCELLED)]
 )
-def test_the_customer_may_leave(text, reason):
-    talk = Talk(SOLAR, *TO_NAME, text)
-    assert (talk.state, talk.last.close_reason) == (S.CLOSED, reason)
+def test_answers_are_dropped_only_on_the_customers_second_word(text, reason):
+    assert Talk(SOLAR, TO_NAME[0], text).last.close_reason is reason
+    assert Talk(SOLAR, *TO_NAME, text).last.reply == SOLAR.say("drop_request")
+    for second in ("sim", "1", text):
+        assert Talk(SOLAR, *TO_NAME, text, second).last.close_reason is reason
+    for second, asking in (("não", "nome"), ("Ana Lima", "email")):
+        talk = Talk(SOLAR, *TO_NAME, text, second)
+        assert (talk.progress.asking, talk.progress.fields["placas"]) == (asking, 12)
 
 
 def test_three_failed_turns_in_a_row_hand_off():
@@ -142,11 +148,11 @@ def test_only_a_file_answers_a_file_field():
     assert talk.progress.fields == {"foto": "own/1.jpg"}
 
 
-def test_a_models_proposal_is_checked_like_typed_input():
+def test_only_known_ids_and_values_that_fit_are_acted_on():
     talk = Talk(SOLAR)
     talk.mean(Understanding(topic="invented", yes=True))
     assert talk.state is S.TRIAGE
-    values = {"placas": "uma dúzia", "prazo": "Nunca", "nome": "não sei", "email": "x", "admin": True}
+    values = {"placas": 12, "prazo": "Nunca", "nome": 7, "email": "x", "admin": True}
     talk.mean(Understanding(topic="paineis", values=values, yes=True))
     assert (talk.state, talk.progress.fields) == (S.QUALIFYING, {"placas": 12})
 

@@ -6,7 +6,7 @@ from tests.dialogue.talk import NOW, SOLAR, VET
 
 
 def read(type, text, playbook=SOLAR, ask="?", **more):
-    return parse_value(Field(id="x", ask=ask, type=type, **more), text, playbook, NOW)
+    return parse_value(Field(id="it", ask=ask, type=type, **more), text, playbook, NOW)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,8 @@ def test_a_question_about_the_past_looks_backwards():
         (["Urgente", "Este mês", "Sem pressa"], "mês que vem", None),
         (["Urgente", "Este mês", "Sem pressa"], "4", None),
         (["Segunda", "Quarta"], "segunda", "Segunda"),
-        (["2 quartos", "3 quartos"], "2", "2 quartos"),
+        (["2 quartos", "3 quartos"], "2", "3 quartos"),
+        (["2 quartos", "3 quartos"], "dois", "2 quartos"),
         (["Até 10", "De 11 a 50", "Mais de 50"], "umas trinta", "De 11 a 50"),
         (["Cartão de crédito", "Cartão de débito"], "cartão", None),
         (["Cartão de crédito", "Cartão de débito"], "no debto", "Cartão de débito"),

@@ -3,15 +3,17 @@
 from datetime import datetime
 
 from domain.actions import Action
-from domain.dialogue.form import topic_of
 from domain.dialogue.meaning import Understanding
-from domain.dialogue.policy.reply import MOST_CHOICES, ReplyBuilder
-from domain.dialogue.policy.walk import accept, hold, take_up, walk_on
-from domain.dialogue.progress import Decision, FieldValue, Offer, Progress
-from domain.fields.values import checked
-from domain.knowledge.results import Found as Found
+from domain.dialogue.policy.answering import admit_ignorance, answer, may_offer_person, offer_headings
+from domain.dialogue.policy.leaving import leave
+from domain.dialogue.policy.reaction import Reaction
+from domain.dialogue.policy.reply import ReplyBuilder
+from domain.dialogue.policy.storing import confirm_doubt, reopen, store
+from domain.dialogue.policy.triage import ask_for_the_subject, change_subject, note_a_miss
+from domain.dialogue.policy.walk import hold, take_up, walk_on
+from domain.dialogue.progress import Decision, Offer, Progress
 from domain.knowledge.results import SearchResult
-from domain.playbook.model import Field, Playbook, Topic
+from domain.playbook.model import Playbook
 from domain.states import AGENTS, CloseReason, HandoffReason
 from domain.states import SessionState as S
 
@@ -24,13 +26,28 @@ def decide(
     progress: Progress,
     understanding: Understanding,
     now: datetime,
-    found: SearchResult | Found | None = None,
+    found: SearchResult | None = None,
 ) -> Decision:
+    """`found` is what the knowledge has for the understanding's question."""
     if state is S.HANDOFF_PENDING:
         return _acknowledge(playbook, progress, now)
-    return _Policy(playbook, state, progress, understanding, now).decide(
-        found.best if isinstance(found, SearchResult) else found
-    )
+    turn, result = Reaction(playbook, state, progress, understanding, now), found or SearchResult()
+    if understanding.opts_out:
+        return turn.close(CloseReason.OPTED_OUT)
+    if state is S.TRIAGE and not progress.greeted and not result.best:
+        turn.remark("welcome", name=playbook.name)
+    if understanding.question:
+        answer(turn, result)
+    elif progress.offer is Offer.HEADINGS and understanding.no:
+        admit_ignorance(turn, progress.question)
+    if held := hold(turn, understanding):
+        return held
+    note_a_miss(turn)
+    if turn.topic and (state is S.TRIAGE or turn.switching):
+        take_up(turn, turn.topic)
+        turn.pending, turn.moved, turn.progress.next_topic = None, True, None
+    store(turn)
+    return leave(turn) or change_subject(turn) or confirm_doubt(turn) or _repair(turn) or _carry_on(turn)
 
 
 def apologise(playbook: Playbook, state: S, progress: Progress, now: datetime) -> Decision:
@@ -44,249 +61,95 @@ def apologise(playbook: Playbook, state: S, progress: Progress, now: datetime) -
 
 
 def _acknowledge(playbook: Playbook, progress: Progress, now: datetime) -> Decision:
-    reply = " ".join(filter(None, [playbook.say("handoff_waiting"), playbook.opening_notice(now)]))
-    return Decision(reply=reply, progress=progress)
+    notice = playbook.opening_notice(now, playbook.team_for(progress.topic))
+    return Decision(
+        reply=" ".join(filter(None, [playbook.say("handoff_waiting"), notice])), progress=progress
+    )
 
 
-class _Policy(ReplyBuilder):
-    def __init__(self, playbook: Playbook, state: S, before: Progress, heard: Understanding, now: datetime):
-        super().__init__(playbook, state, before, now)
-        self.before = before
-        self.heard = heard
-        self.pending = self.form.field(before.asking)
-        self.progress.asking = self.pending.id if self.pending else None
-        self.progress.failures = 0
-        repeated = heard.topic == before.subject and not heard.no
-        agreed = before.offer is Offer.SUBJECT and (heard.yes or repeated)
-        self.topic = topic_of(playbook, before.subject if agreed else heard.topic)
-        # A new subject is only noted, until the customer confirms it or picks it from a list.
-        self.switching = agreed or (before.offer is Offer.TOPICS and heard.topic != before.topic)
-        self.moved = self.changed = False
-        self.refused: Field | None = None
-
-    def decide(self, found: Found | None) -> Decision:
-        heard = self.heard
-        if heard.opts_out:
-            return self.close(CloseReason.OPTED_OUT)
-        if not self.before.greeted and self.state is S.TRIAGE and not found:
-            self.remark("welcome", name=self.playbook.name)
-        if heard.question:
-            self._answer(heard.question, found)
-        if held := hold(self, heard):
-            return held
-        if self.topic and (self.state is S.TRIAGE or self.switching):
-            self._take_up(self.topic)
-        self._store()
-        return self._leave() or self._change_subject() or self._repair() or self._carry_on()
-
-    def _answer(self, question: str, found: Found | None) -> None:
-        self.act(Action.ANSWER)
-        if not found:
-            self.unanswered = question
-            self.remark("unknown_answer")
-            # In mid-form the next question is the form's, so a person is only mentioned.
-            if self.playbook.handoff and not self._may_offer_person():
-                self.remark("mention_person")
-            return
-        lines = [found.text]
-        if found.source:
-            lines.append(self.playbook.say("source", source=found.source))
-        if found.context_name:
-            lines.append(self.playbook.say("from_context", context=found.context_name))
-        self.lead, self.drawn_from = "\n".join(lines), found.context_id or self.playbook.id
-
-    def _take_up(self, topic: Topic) -> None:
-        take_up(self, topic)
-        self.pending, self.moved = None, True
-
-    def _store(self) -> None:
-        heard, answers = self.heard, self.progress.fields
-        files, slots = list(heard.files), sum(field.type == "file" for field in self.form.fields)
-        for field in sorted(self.form.fields, key=lambda field: field is not self.pending):
-            value: FieldValue | None = None
-            if field.type == "file":
-                if files and (field is self.pending or (slots == 1 and field.id not in answers)):
-                    value = files.pop(0)
-            elif field.id in heard.values:
-                value = checked(field, heard.values[field.id], self.playbook, self.now)
-            if value is None:
-                if field.id in heard.values or field.id in heard.invalid:
-                    self.refused = self.refused or field
-            elif answers.get(field.id) != value or field is self.pending:
-                self.changed |= field.id in answers or self.state is S.CONFIRM
-                self.form.answer(field, value)
-                self.moved = True
-        if self.changed:
-            self._reopen()
-            self.remark("corrected")
-        elif self.moved and self.pending and not self.form.is_settled(self.pending):
-            self.remark("noted")
-
-    def _leave(self) -> Decision | None:
-        heard = self.heard
-        if Action.NEW_SESSION in self.actions:
-            return None
-        if heard.unreadable == "audio" and (self.moved or self.lead):
-            self.remark("text_please")
-        elif heard.unreadable == "audio":
-            self.progress.voice_notes += 1
-            if self.progress.voice_notes > 1 and self.playbook.handoff:
-                return self.hand_off(HandoffReason.UNREADABLE)
-        at_summary = self.state is S.CONFIRM
-        if heard.wants_person or (heard.yes and self.before.offer is Offer.PERSON and not self.moved):
-            if self.playbook.handoff:
-                return self.hand_off(HandoffReason.REQUESTED)
-            self.remark("no_person")
-            return self._resume()
-        if heard.cancel:
-            return self.close(CloseReason.CANCELLED)
-        if at_summary and self._accepts():
-            return accept(self)
-        if heard.goodbye and not self.moved and not heard.question:
-            return self.close(CloseReason.GOODBYE)
-        if heard.out_of_scope and self.state is S.TRIAGE and self.playbook.topics and not self.lead:
-            return self.close(CloseReason.OUT_OF_SCOPE)
+def _repair(turn: Reaction) -> Decision | None:
+    heard, form, pending = turn.heard, turn.form, turn.pending
+    if turn.state is S.TRIAGE:
         return None
+    wrong = [field for field in form.fields if field.id in heard.wrong and field.id not in heard.values]
+    if heard.back and (previous := form.previous()):
+        wrong = [previous]
+    if turn.refused and turn.refused.id != turn.before.asking and form.is_settled(turn.refused):
+        turn.remarks.append(turn.refusal)
+        wrong = [turn.refused, *wrong]
+    elif wrong:
+        turn.remark("no_problem")
+    if wrong:
+        for field in wrong:
+            form.forget(field)
+        reopen(turn)
+        turn.progress.asking = wrong[0].id
+        return walk_on(turn)
+    rejected = heard.no and turn.state is S.CONFIRM and not turn.before.offer
+    if (heard.correction or rejected) and not turn.moved and form.previous():
+        reopen(turn)
+        return _ask_what_is_wrong(turn)
+    if heard.skip and pending and not pending.required and not form.is_settled(pending):
+        form.forget(pending)
+        turn.progress.skipped.append(pending.id)
+        turn.moved = True
+        turn.remark("no_problem")
+    return None
 
-    def _accepts(self) -> bool:
-        """Only a plain yes, to a summary that was the last thing asked and that still holds."""
-        heard = self.heard
-        reserved = heard.no or heard.correction or heard.wrong or heard.back or heard.question or self.refused
-        elsewhere = self.before.offer or heard.other_subject or heard.topic not in (None, self.progress.topic)
-        return heard.yes and not (reserved or elsewhere or self.form.first_open(self.form.fields))
 
-    def _change_subject(self) -> Decision | None:
-        if self.state is S.TRIAGE:
-            return None
-        if self.topic and self.topic.id != self.progress.topic:
-            self.act(Action.NOTE_SUBJECT)
-            self.progress.subject = self.topic.id
-            if self.pending and self.form.is_settled(self.pending):
-                self.progress.asking = None
-            return self.ask_yes_or_no(
-                self.playbook.say("switch_topic", topic=self.topic.title), Offer.SUBJECT
-            )
-        before_the_start = self.heard.back and not self.form.previous()
-        if (self.heard.other_subject or before_the_start) and len(self.playbook.topics) > 1:
-            self.act(Action.NOTE_SUBJECT)
-            return self._ask_topic("which_topic")
-        return None
+def _carry_on(turn: Reaction) -> Decision:
+    playbook = turn.playbook
+    if turn.refused:
+        turn.remarks.append(turn.refusal)
+    if turn.headings:
+        return offer_headings(turn)
+    if not turn.moved and not turn.lead and _react_or_fail(turn):
+        turn.progress.failures = turn.before.failures + 1
+        if turn.progress.failures >= MOST_FAILURES and playbook.handoff:
+            return turn.hand_off(HandoffReason.NOT_UNDERSTOOD)
+    is_stuck = turn.heard.skip and turn.pending and not turn.moved
+    if playbook.handoff and (is_stuck or (turn.unanswered and may_offer_person(turn))):
+        return turn.ask_yes_or_no(playbook.say("offer_person"), Offer.PERSON)
+    if turn.state is S.TRIAGE:
+        return ask_for_the_subject(turn)
+    if turn.before.offer is Offer.FIX and not (turn.moved or turn.heard.yes or turn.heard.no):
+        return _ask_what_is_wrong(turn)
+    return walk_on(turn)
 
-    def _repair(self) -> Decision | None:
-        heard = self.heard
-        if self.state is S.TRIAGE:
-            return None
-        wrong = [
-            field for field in self.form.fields if field.id in heard.wrong and field.id not in heard.values
-        ]
-        if heard.back and (previous := self.form.previous()):
-            wrong = [previous]
-        if self.refused and self.refused is not self.pending and self.form.is_settled(self.refused):
-            self.remark(f"invalid_{self.refused.type}")
-            wrong = [self.refused, *wrong]
-        elif wrong:
-            self.remark("no_problem")
-        if wrong:
-            for field in wrong:
-                self.form.forget(field)
-            self._reopen()
-            return self.ask_field(wrong[0])
-        rejected = heard.no and self.state is S.CONFIRM and not self.before.offer
-        if (heard.correction or rejected) and not self.moved and self.form.previous():
-            self._reopen()
-            return self._ask_what_is_wrong()
-        if (
-            heard.skip
-            and self.pending
-            and not self.pending.required
-            and not self.form.is_settled(self.pending)
-        ):
-            self.form.forget(self.pending)
-            self.progress.skipped.append(self.pending.id)
-            self.moved = True
-            self.remark("no_problem")
-        return None
 
-    def _reopen(self) -> None:
-        if self.state in (S.DATA_COLLECT, S.CONFIRM) and Action.CORRECT not in self.actions:
-            self.act(Action.CORRECT)
-
-    def _carry_on(self) -> Decision:
-        if self.refused:
-            self.remark(f"invalid_{self.refused.type}")
-        if not self.moved and not self.lead and self._react_or_fail():
-            self.progress.failures = self.before.failures + 1
-            if self.progress.failures >= MOST_FAILURES and self.playbook.handoff:
-                return self.hand_off(HandoffReason.NOT_UNDERSTOOD)
-        if self.unanswered and self.playbook.handoff and self._may_offer_person():
-            return self.ask_yes_or_no(self.playbook.say("offer_person"), Offer.PERSON)
-        return self._resume()
-
-    def _may_offer_person(self) -> bool:
-        return self.state is S.TRIAGE and not self.topic and not self.heard.candidates
-
-    def _react_or_fail(self) -> bool:
-        """Remark on a message that moved nothing, and say whether it counts as a failed turn."""
-        heard, pending = self.heard, self.pending
-        if self.refused or self.unanswered or (heard.candidates and self.state is S.TRIAGE):
-            return True
-        if heard.skip and pending:
-            self.remark("required")
-            return True
-        if heard.unreadable not in (None, "sticker"):
-            self.remark("text_please" if heard.unreadable == "audio" else "cannot_read")
-            return heard.unreadable != "audio"
-        answered = (heard.yes or heard.no) and (self.before.offer or not pending) and not heard.thanks
-        edited = self.before.asking and not pending
-        for applies, key in (
-            (heard.files, "file_received"),
-            (heard.wait, "take_your_time"),
-            (answered or heard.repeat or heard.back or heard.values or heard.topic or edited, None),
-            (heard.other_subject, None),
-            (heard.thanks, "you_are_welcome"),
-            (heard.greeting, "hello"),
-            (heard.small_talk or heard.unreadable, "small_talk"),
-        ):
-            if applies:
-                if key and not self.remarks:
-                    self.remark(key)
-                # Chatter neither fails nor makes up for a failure.
-                self.progress.failures = self.before.failures
-                return False
-        if self.before.greeted or self.state is not S.TRIAGE:
-            self.remark(f"invalid_{pending.type}" if pending else "not_understood")
+def _react_or_fail(turn: Reaction) -> bool:
+    """Remark on a message that moved nothing, and say whether it counts as a failed turn."""
+    heard, pending, before = turn.heard, turn.pending, turn.before
+    if turn.refused or (turn.candidates and turn.state is S.TRIAGE and not turn.unanswered):
         return True
+    if heard.skip and pending:
+        turn.remark("required")
+        return True
+    if heard.unreadable not in (None, "sticker"):
+        turn.remark("text_please" if heard.unreadable == "audio" else "cannot_read")
+        return heard.unreadable != "audio"
+    answered = (heard.yes or heard.no) and (before.offer or not pending) and not heard.thanks
+    asks = turn.unanswered or heard.wants_person or heard.other_subject or heard.topic
+    edited = before.asking and not pending
+    for applies, key in (
+        (heard.files, "file_received"),
+        (heard.wait, "take_your_time"),
+        (answered or asks or heard.repeat or heard.back or heard.values or edited, None),
+        (heard.thanks, "you_are_welcome"),
+        (heard.greeting, "hello"),
+        (heard.small_talk or heard.unreadable, "small_talk"),
+    ):
+        if applies:
+            if key and not turn.remarks:
+                turn.remark(key)
+            turn.is_no_failure()
+            return False
+    if before.greeted or turn.state is not S.TRIAGE:
+        turn.remark(f"invalid_{pending.type}" if pending else "not_understood")
+    return True
 
-    def _resume(self) -> Decision:
-        """Walk on as far as the answers allow, and ask what is pending there."""
-        if self.state is S.TRIAGE:
-            return self._triage()
-        if self.before.offer is Offer.FIX and not (self.moved or self.heard.yes or self.heard.no):
-            return self._ask_what_is_wrong()
-        return walk_on(self)
 
-    def _triage(self) -> Decision:
-        heard = self.heard
-        likely = [topic for topic in self.playbook.topics if topic.id in heard.candidates]
-        if len(likely) == 1:
-            self.progress.subject = likely[0].id
-            return self.ask_yes_or_no(self.playbook.say("is_it_topic", topic=likely[0].title), Offer.SUBJECT)
-        if likely:
-            return self.ask(
-                self.playbook.say("which_topic"), [t.title for t in likely[:MOST_CHOICES]], Offer.TOPICS
-            )
-        if self.lead or (heard.thanks and self.before.greeted):
-            return self._ask_topic("anything_else", Offer.MORE)
-        if not self.playbook.topics:
-            return self.ask(self.playbook.say("ask_question"), [])
-        unclear = heard.other_subject or (self.progress.failures and self.before.greeted)
-        return self._ask_topic("which_topic" if unclear else "ask_topic")
-
-    def _ask_topic(self, key: str, offer: Offer = Offer.TOPICS) -> Decision:
-        titles = [topic.title for topic in self.playbook.topics[:MOST_CHOICES]]
-        return self.ask(self.playbook.say(key), titles, offer)
-
-    def _ask_what_is_wrong(self) -> Decision:
-        self.progress.asking = None
-        labels = [field.label for field in self.form.fields if self.form.is_settled(field)]
-        return self.ask(self.playbook.say("what_is_wrong"), labels, Offer.FIX)
+def _ask_what_is_wrong(turn: Reaction) -> Decision:
+    turn.progress.asking = None
+    labels = [field.label for field in turn.form.fields if turn.form.is_settled(field)]
+    return turn.ask(turn.playbook.say("what_is_wrong"), labels, Offer.FIX)

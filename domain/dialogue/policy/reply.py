@@ -26,6 +26,7 @@ class ReplyBuilder:
         self.unanswered: str | None = None
         fresh = {"fields": dict(before.fields), "known": dict(before.known), "skipped": list(before.skipped)}
         lapsed: dict[str, object] = {"offer": None, "subject": None, "choices": [], "greeted": True}
+        lapsed |= {"proposed": {}, "question": None, "digressed": False}
         self.form = Form(playbook, before.model_copy(update=fresh | lapsed))
 
     @property
@@ -68,9 +69,8 @@ class ReplyBuilder:
         self.progress.asking = field.id
         if field.type == "boolean":
             return self.ask_yes_or_no(field.ask)
-        if field.required:
-            return self.ask(field.ask, list(field.options))
-        return self.ask(f"{field.ask} {self.playbook.say('optional')}", list(field.options))
+        question = field.ask if field.required else f"{field.ask} {self.playbook.say('optional')}"
+        return self.ask(question, [choice.label for choice in field.choices])
 
     def hand_off(self, reason: HandoffReason, team: str | None = None) -> Decision:
         team = team or self.playbook.team_for(self.progress.topic)
@@ -94,7 +94,16 @@ class ReplyBuilder:
         close_reason: CloseReason | None = None,
     ) -> Decision:
         if Action.NEW_SESSION in self.actions:
-            close_reason = CloseReason.NEW_SUBJECT
+            close_reason = close_reason or CloseReason.NEW_SUBJECT
+        progress = self.progress
+        is_settled = progress.trail.confirmed or close_reason in (
+            CloseReason.CANCELLED,
+            CloseReason.OPTED_OUT,
+        )
+        progress.unconfirmed = (progress.unconfirmed or self.state is SessionState.CONFIRM) and not is_settled
+        is_sent = handoff_reason is HandoffReason.CONFIRMED or close_reason is CloseReason.COMPLETED
+        if is_sent and (next_topic := self.playbook.topic(progress.next_topic)):
+            self.remark("next_topic", topic=next_topic.title)
         gap = "\n\n" if "\n" in question else " "
         rest = gap.join(filter(None, [" ".join(self.remarks), question]))
         return Decision(

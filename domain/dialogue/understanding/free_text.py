@@ -4,8 +4,7 @@ from domain.fields.labels import words_of
 from domain.languages import Cue
 from domain.languages.intents import is_question
 from domain.languages.parsing import SOCIAL, Clause, ParsedText, Word, take
-from domain.languages.vocabulary import singular
-from domain.playbook.model import Field
+from domain.playbook.field import Field
 
 Mentioned = dict[Clause, dict[str, list[Word]]]
 
@@ -15,7 +14,7 @@ _PLAIN_ANSWERS = frozenset({Cue.YES, Cue.NO, Cue.HAVE_NOT})
 
 def after_label(clause: Clause, labels: list[Word], message: ParsedText, mentioned: Mentioned) -> list[Word]:
     """The value in "a empresa é Acme" or "endereço: Rua Sete, 90". With no labels, what follows "é"."""
-    words, linkers = clause.words, message.lexicon.linkers
+    words, linkers = clause.words, message.lexicon.grammar.linkers
     start = words.index(labels[0]) + 1 if labels else 0
     linked = False
     while start < len(words):
@@ -41,11 +40,11 @@ def after_label(clause: Clause, labels: list[Word], message: ParsedText, mention
 def free_text(field: Field, message: ParsedText, mentioned: Mentioned) -> str | None:
     """The message less its greeting, its questions and the other fields' values at either end."""
     own = words_of(field, message.lexicon).asked
-    stated = [clause for clause in message.clauses if not is_question(clause)]
+    stated = [clause for clause in message.clauses if not is_question(clause, message.lexicon)]
     telling = [clause for clause in stated if _tells(clause, own)]
     if not telling:
         # "Não" answers "Tem alguma alergia?", but not "Qual é a empresa?".
-        closed = field.required and not any(singular(word) in own for word in message.lexicon.question_words)
+        closed = field.required and not own & message.lexicon.grammar.question_words
         plain = message.cues & _PLAIN_ANSWERS and message.cues <= _PLAIN_ANSWERS | SOCIAL
         if not (closed and plain and len(stated) == len(message.clauses)) or any(
             w.taken for w in message.words
@@ -75,19 +74,21 @@ def free_text(field: Field, message: ParsedText, mentioned: Mentioned) -> str | 
 
 
 def _tells(clause: Clause, own: frozenset[str]) -> bool:
-    beyond = [word for word in clause.content if singular(word.text) not in own and not word.is_gibberish]
+    beyond = [word for word in clause.content if word.text not in own and not word.is_gibberish]
     if clause.cues & _DECLINING:
         return len(beyond) > 2
     if clause.cues & {Cue.HAVE_NOT, Cue.REFUSE} or any(word.taken for word in clause.words):
         return bool(beyond) and not clause.cues & {Cue.PERSON, Cue.CALL_PERSON}
     # "Troca" is an answer where the question was "Troca ou devolução?".
-    offered = any(word.cue in (Cue.WRONG, Cue.CANCEL) and singular(word.text) in own for word in clause.words)
+    offered = any(
+        word.cue in (Cue.WRONG, Cue.CANCEL, Cue.RESTATES) and word.text in own for word in clause.words
+    )
     unmarked = not clause.cues and not clause.asked and any(word.text.isalnum() for word in clause.words)
     sensible = not clause.content or not all(word.is_gibberish for word in clause.content)
     return bool(beyond) or offered or (sensible and (unmarked or bool(clause.content)))
 
 
 def _goes_along(clause: Clause) -> bool:
-    return clause.cues <= _PLAIN_ANSWERS | {Cue.BUT, Cue.WRONG} and not any(
+    return clause.cues <= _PLAIN_ANSWERS | {Cue.BUT, Cue.BECAUSE, Cue.WRONG, Cue.RESTATES} and not any(
         word.taken for word in clause.words
     )

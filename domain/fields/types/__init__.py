@@ -1,7 +1,7 @@
 """One class for each `type` that a playbook's field may have."""
 
 from domain.fields.types import base, choices, dates, identifiers, names, numbers, plain
-from domain.playbook.model import Field
+from domain.playbook.field import Field
 
 # In the order in which they claim a message's words. Telling shapes come first, so that the digits of a
 # phone or a date are not counted as an amount.
@@ -12,6 +12,7 @@ TYPES: dict[str, type[base.ValueType]] = {
     "phone": identifiers.PhoneType,
     "cep": identifiers.CepType,
     "date": dates.DateType,
+    "time": dates.TimeType,
     "integer": numbers.IntegerType,
     "number": numbers.NumberType,
     "choice": choices.ChoiceType,

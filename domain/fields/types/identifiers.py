@@ -2,31 +2,25 @@
 
 import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from typing import ClassVar
 
 from stdnum.br import cnpj, cpf
 
 from domain.addresses import canonical_email, canonical_phone
 from domain.fields import FieldValue
-from domain.fields.types.base import Match, Source, ValueType
+from domain.fields.leftovers import Certainty, Leftovers
+from domain.fields.source import Source, region_of
+from domain.fields.types.base import Match, ValueType
 from domain.languages import LEXICONS
 from domain.languages.parsing import Clause, Word
 from domain.playbook.model import Playbook
 
 SHAPES = ("email", "cnpj", "cpf", "cep", "phone")
-_SPOKEN = {" arroba ": "@", " ponto ": ".", " dot ": ".", " ": ""}
+_MARKS = {f" {word} ": mark for lexicon in LEXICONS.values() for word, mark in lexicon.spoken_marks.items()}
 
 
-@lru_cache(maxsize=256)
-def region_of(playbook: Playbook) -> str:
-    """The country whose phone numbers and order of day and month are meant."""
-    usual = LEXICONS[playbook.language].region
-    if "timezone" not in playbook.model_fields_set:
-        return usual
-    from babel.core import get_global
-
-    return str(get_global("zone_territories").get(playbook.timezone, usual))
+def _said(mark: str) -> str:
+    return "|".join(word for word in _MARKS if _MARKS[word] == mark)
 
 
 class IdentifierType(ValueType):
@@ -53,15 +47,27 @@ class IdentifierType(ValueType):
 
 class EmailType(IdentifierType):
     typed = re.compile(
-        r"(?<![\w.+%'-])(\w[\w.+%'-]{0,63}(?: ?@ ?| arroba )"
-        r"[\w@-]{0,63}(?:(?:\.\.?| ponto | dot )[\w-]{1,63}){0,6})"
+        rf"(?<![\w.+%'-])(\w[\w.+%'-]{{0,63}}(?: ?@ ?|{_said('@')})"
+        rf"[\w@-]{{0,63}}(?:(?:\.\.?|{_said('.')})[\w-]{{1,63}}){{0,6}})"
     )
     stored = re.compile(r"[^@\s]+@[^@\s]+")
 
     def canonical(self, text: str, playbook: Playbook) -> str | None:
-        for spoken, written in _SPOKEN.items():
+        for spoken, written in _MARKS.items():
             text = text.replace(spoken, written)
-        return canonical_email(text)
+        return canonical_email(text.replace(" ", ""))
+
+    def weigh(self, leftovers: Leftovers) -> Certainty:
+        """A word that only a space parts from the address may be a piece of it: "ana lima@example.com"."""
+        text, words = leftovers.source.message.text, leftovers.words
+        previous, following = leftovers.previous, leftovers.next
+        led = (
+            previous
+            and leftovers.is_strange(previous)
+            and text[previous.end : words[0].start].strip(".") == " "
+        )
+        trailed = following and len(following.text) < 4 and leftovers.is_strange(following)
+        return Certainty.DOUBTFUL if led or trailed else Certainty.SURE
 
 
 class PhoneType(IdentifierType):

@@ -1,6 +1,6 @@
 """Set phrases in English."""
 
-from domain.languages.lexicon import Cue
+from domain.languages.cues import Cue
 
 _A = "[a|an|the|some|your] [real|live|actual|human]"
 _AGENT = "agent|human|operator|representative|rep|human being|customer service|attendant"
@@ -27,28 +27,31 @@ CUES = {
     Cue.PLEASE: "please",
     Cue.FILLER: """
         well, um, uh, hm, hmm, oh, ah, sorry, excuse me, kind of, sort of, more or less, or so,
-        if possible, for now, as i said, mate, man, ish""",
+        if possible, for now, as i said, mate, man, ish, wow, ugh, omg, geez, jeez, yikes, gosh, meh, tbh,
+        if (you can|available|that works|that is ok), at most, in total, all together, altogether, preferably,
+        ideally, give or take, i (think|guess|believe|suppose)""",
     Cue.GOODBYE: """
         bye [for now], see you [later|soon], good night, take care, talk [to you] (later|soon), got to go,
-        exit, quit, wrong (chat|person), have a (good|nice|great) (day|one|weekend),
-        (end|close) [the|this] (chat|conversation)""",
+        exit, quit, wrong (chat|person), wrong number sorry, have a (good|nice|great) (day|one|weekend)""",
+    Cue.FINISH: "(end|close) [the|this] (chat|conversation), (finish|finalize|wrap) [it] [up]",
     Cue.THAT_IS_ALL: """
         that (is|was|will be) (all|everything), nothing else, i am (done|all set|good), all set""",
     Cue.WAIT: """
         [just] (a|one) (moment|minute|second please|sec|min|mo), just (a|one) second, hold on,
         i am (driving|busy), hang on, wait, brb, give me a (moment|minute|second|sec),
         let me (check|see|look|think|find|ask|get|grab), (i will|ill) (check|think|ask),
-        [i] (need|have) to (think|check|ask), (talk|speak|check) (to|with) my""",
+        [i] (need|have) to (think|check|ask), (talk|speak|check) (to|with) my,
+        (i will|ill) (confirm|decide|let you know|get back to you) [later|tomorrow]""",
     Cue.YES: """
-        yes, ok, sure, correct, right, exactly, absolutely, definitely, certainly, of course, indeed,
-        confirm, confirmed, perfect, great, agreed, affirmative, alright, all (good|right|correct|fine),
-        (looks|sounds|is) (good|fine|great), go ahead, go for it, that is it, that works, spot on,
-        i think so, please do, 👍, 👌, ✅, ✔, nothing [is] wrong, nothing to (change|fix|correct),
-        no (changes|mistakes|errors)""",
+        yes, ok, sure, correct, right, exactly, absolutely, definitely, certainly, of course, indeed, confirm,
+        confirmed, perfect, great, agreed, affirmative, alright, all (good|right|correct|fine),
+        (looks|sounds|is) (good|fine|great), go ahead, go for it, that is it, that works, spot on, i think so,
+        please do, (send|submit) it, submit, proceed, do it, true, 👍, 👌, ✅, ✔, nothing [is] wrong,
+        nothing to (change|fix|correct), no (changes|mistakes|errors)""",
     Cue.FINE: "fine, good, no (problem|worries)",
     Cue.NO: """
         no, not, never, negative, not (yet|really|now|quite), no way, i do not think so, of course not,
-        👎, ❌""",
+        neither, none of (these|those|them), 👎, ❌""",
     Cue.SKIP: """
         skip [it|this|that] [one|question], pass, next question,
         (rather|prefer) not [to] [say|share|answer|give|tell], n a,
@@ -78,6 +81,8 @@ CUES = {
         actually, i (meant|mean), oops, whoops, instead, on second (thought|thoughts), or rather,
         scratch that""",
     Cue.BUT: "but, except, however, although, though, apart from",
+    Cue.BECAUSE: "because",
+    Cue.HELP: "[some] (help|information|info|assistance) [me]",
     Cue.WANT: "want, need, needs, (would|id) (like|love), looking (for|to), interested in, wanted",
     Cue.REFUSE: """
         (do|did) not (want|need|ask for|call|transfer), no need [for|to],
@@ -93,7 +98,7 @@ CUES = {
         (connect|transfer|put) me [through] (to|with) {_A} ({_STAFF}), transfer me,
         (real|live|actual) (person|human|agent|people),
         (do not want|tired of|sick of|enough of|no more|hate) [to talk to|talking to] {_BOT},
-        someone [to] call me""",
+        someone [to] call me, call me back, give me a call, (phone|ring) me""",
     Cue.PERSON: f"{_AGENT.replace('|', ',')}, person, someone, manager, supervisor",
     Cue.ASKS_PRICE: """
         how much, what (is|are) (the|your) (price|prices|cost|rate|rates), what (does|would|will) it cost""",
@@ -103,7 +108,8 @@ CUES = {
     Cue.ASKS_FIRST: """
         what (is|are|do|does|if|kind|should|happens|about|documents|payment), which, who, why,
         how (many|is|are|will), (where|when) (is|are|do|does|can|will|would), is (there|it|the),
-        are (there|you), does, will (you|it|i), do (i|we) (need|have to)""",
+        are (there|you), does, any (discount|discounts|fee|fees|warranty|deposit),
+        will (you|it|i), do (i|we) (need|have to)""",
     Cue.ASKS_WHETHER: """
         (do|can|could|would) you, (can|could|may) (i|we), is it possible, how (do|can) (i|we),
         wondering (if|whether), (want|like) to know (if|about|more)""",

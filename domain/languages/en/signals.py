@@ -1,6 +1,7 @@
 """Whole messages that mean the same wherever they come, as patterns over folded English."""
 
-from domain.languages.lexicon import Signals, words
+from domain.languages.lexicon import words
+from domain.languages.tables import Signals
 
 _MAIL = (
     r"(?:(?:these|those|this|the|your|any|all|more|further|anymore|of) )*"

@@ -1,6 +1,7 @@
 """Everyday English vocabulary, for telling subjects and names apart."""
 
 from domain.languages.lexicon import words
+from domain.languages.tables import Naming
 
 GENERAL = words("""
     help problem problems issue issues question questions info information service services quote price order
@@ -15,7 +16,8 @@ GENERAL = words("""
 FACTS = words("""
     hours open opening close closing address located location parking warranty guarantee payment payments pay
     card cards cash discount discounts accept insurance shipping fee fees charge weekend weekends saturday
-    saturdays sunday sundays holiday holidays free invoice policy documents
+    saturdays sunday sundays holiday holidays free invoice policy documents deposit installments instalments
+    refund coupon surcharge
 """)
 
 THESAURUS = """
@@ -25,6 +27,7 @@ THESAURUS = """
     book schedule booking reserve reservation appointment
     reschedule postpone rebook
     cancel cancellation terminate
+    cancel stop > close end unsubscribe withdraw
     buy purchase
     rent rental lease hire
     sell sale
@@ -72,11 +75,13 @@ THESAURUS = """
     small little tiny
     large big huge
     pickup collect
+    inside indoor indoors interior
+    outside outdoor outdoors exterior
     monthly month
     yearly annual year
 """
 
-NOT_NAMES = words("""
+_NOT_NAMES = words("""
     name surname email phone number contact details answer option test testing anonymous nobody secret private
     necessary required owner patient student tenant landlord resident doctor teacher client user member buyer
     expensive cheap hard easy boring awful terrible stupid useless damn shit fuck bot robot hungry tired busy
@@ -84,3 +89,15 @@ NOT_NAMES = words("""
     confused able continue moment minute second photo file message site link true serious live love hate
     interested available
 """)
+
+NAMING = Naming(
+    leads=words("it is i am this the my mr mrs ms dr full put use here"),
+    particles=words("de da van von der del la di"),
+    endings=words("jr sr junior"),
+    surname=words("surname last family"),
+    missing=words("missing forgot add missed"),
+    things=words("pet animal dog cat puppy company business brand product project event team school"),
+    not_names=_NOT_NAMES,
+    dictionary="en",
+    common_from=3000,
+)

@@ -1,6 +1,6 @@
 """Set phrases in Brazilian Portuguese."""
 
-from domain.languages.lexicon import Cue
+from domain.languages.cues import Cue
 
 _A = "[o|a|um|uma|algum|alguma|outro|outra]"
 _AGENT = "atendente|atendentes|humano|humana|operador|operadora|ser humano|atendimento humano|suporte humano"
@@ -30,18 +30,23 @@ CUES = {
         quem (e voce|esta falando|fala), com quem [eu] (falo|estou falando), qual [e] [o] seu nome,
         como voce se chama, kk, que (calor|frio|legal|bom|chuva),
         (bom|otimo) (trabalho|fim de semana|final de semana), feliz (natal|ano novo),
-        [tenho|tirar|tira|so] uma (duvida|pergunta), prazer, muito prazer, legal, bacana, entendi,
-        entendido, interessante, 😂, 🤣, 😊, 😀, 🙂, ❤""",
+        [tenho|tirar|tira|so] uma (duvida|pergunta), prazer, muito prazer, legal, bacana, entendi, entendido,
+        interessante, [fico|estou] no aguardo, aguardo [o|seu] (contato|retorno), 😂, 🤣, 😊, 😀, 🙂, ❤""",
     Cue.PLEASE: "por (favor|gentileza)",
     Cue.FILLER: """
-        entao, ah, ahh, ha ta, ah ta, hum, hm, hmm, bom, olha, tipo, assim, ne, viu, cara, mano, moco,
-        moca, amigo, amiga, pessoal, poxa, po, eita, ue, oxe, uai, desculpa, com licenca, mais ou menos,
-        por enquanto, se possivel, por volta de, como (eu disse|disse|falei|eu falei), de nada,
-        sem (duvida|duvidas), no caso, e tal""",
+        entao, ah, ahh, ha ta, ah ta, hum, hm, hmm, bom, olha, tipo, assim, ne, viu, cara, mano, moco, moca,
+        amigo, amiga, pessoal, poxa, po, eita, ue, oxe, uai, desculpa, com licenca, mais ou menos,
+        por enquanto, se possivel, por volta de, de vez em quando, como (eu disse|disse|falei|eu falei),
+        de nada, sem (duvida|duvidas), no caso, e tal, vixi, vish, vixe, ixi, ih, aff, afe, ufa, putz, puts,
+        puxa, uau, caramba, caraca, credo, oxi, oxente, eba, oba, meu deus, nossa senhora, vei,
+        se (der|puder|puderem|tiver|possivel|nao me engano) [vaga|horario|como], de preferencia,
+        no (maximo|total|momento|geral), ao todo, a principio, em (torno de|media|ponto)""",
     Cue.GOODBYE: """
         tchau, adeus, falou, ate (mais|logo|breve|a proximo|mais tarde|mais ver|outra hora), fui, abraco,
-        abracos, abs, [pode] (encerrar|finalizar|encerra|finaliza) [o|a] [atendimento|conversa], sair,
+        abracos, abs, ate (a proximo vez|la),
         foi engano, (numero|contato) errado desculpa, mandei (errado|sem querer), tenha um (bom|otimo) dia""",
+    Cue.FINISH: """
+        [pode] (encerrar|finalizar|encerra|finaliza|concluir|conclui) [o|a] [atendimento|conversa|pedido]""",
     Cue.THAT_IS_ALL: """
         [e|era|por hoje e] so (isso|isso mesmo), era isso [mesmo], nada mais, mais nada, por hoje e so,
         nao preciso de mais nada""",
@@ -54,22 +59,25 @@ CUES = {
         (vou|deixa eu) (ver|pegar|procurar|conferir|verificar|pensar|olhar|checar|confirmar|perguntar
         |buscar|contar),
         (vou|tenho que) (falar|ver|conversar) com, preciso (falar|ver|conversar) com [o|a] (meu|minha),
+        (depois|mais tarde|amanha|ja|logo) [eu] [te] (confirmo|aviso|retorno|decido|dou um retorno),
+        [te] (confirmo|aviso|retorno|decido) (depois|mais tarde|amanha),
         preciso pensar, estou (dirigindo|ocupado|ocupada|no transito|conferindo)""",
     Cue.YES: """
         sim, isso [mesmo|ai], e isso [mesmo|ai], [tudo] (certo|correto|ok), exato, exatamente,
         claro [que sim], com certeza, positivo, afirmativo, confirmo, confirmado, confirma, confirmar,
         confere, perfeito, fechado, fechou, combinado, aham, uhum, pode,
         pode (ser|sim|seguir|confirmar|mandar|enviar|prosseguir|continuar|fechar|encaminhar), bora,
-        manda (ver|bala), de acordo, concordo, otimo, show [de bola], top, joia, maravilha, massa,
-        excelente, esta (bom|bem|otimo), isso sim, acho que sim, [continua] tudo igual, [os] mesmos dados,
-        nada mudou, nao mudou nada, logico, obvio, demorou, 👍, 👌, ✅, ✔, sem (erro|erros), nenhum erro,
-        [nao tem|nao ha] nada [de] errado, nada (a|para) (corrigir|mudar|alterar),
-        nao precisa (corrigir|mudar|alterar) [nada]""",
+        manda (ver|bala), de acordo, concordo, otimo, show [de bola], top, joia, maravilha, massa, excelente,
+        esta (bom|bem|otimo), isso sim, acho que sim, [continua] tudo igual, [os] mesmos dados, nada mudou,
+        nao mudou nada, verdade, e verdade, manda, envia, logico, obvio, demorou, 👍, 👌, ✅, ✔,
+        sem (erro|erros), nenhum erro, [nao tem|nao ha] nada [de] errado,
+        nada (a|para) (corrigir|mudar|alterar), nao precisa (corrigir|mudar|alterar) [nada]""",
     Cue.FINE: "tudo bem, beleza, tranquilo, suave, de boa, sem (problema|problemas)",
     Cue.NO: """
-        nao, negativo, nunca, jamais, nem, nops, nope, ainda nao, agora nao, (acho|claro) que nao,
-        melhor nao, 👎, ❌, de jeito nenhum, quase [isso|certo|tudo certo],
-        (nenhum|nenhuma) (essas|esses|das opcoes), nada disso, nao e [bem] isso, nem pensar""",
+        nao, negativo, nunca, jamais, nem, nops, nope, ainda nao, agora nao, (acho|claro) que nao, melhor nao,
+        👎, ❌, de jeito nenhum, quase [isso|certo|tudo certo],
+        (nenhum|nenhuma) (essas|esses|das opcoes|dos dois|das duas), nada disso, nao e [bem] isso,
+        nem pensar""",
     Cue.SKIP: """
         [pode|quero|vou|vamos|prefiro|posso] (pular|pula|pule|pulo) [essa|isso] [parte|pergunta],
         passo [essa], proximo pergunta,
@@ -117,11 +125,14 @@ CUES = {
         pensando (bem|melhor), (em vez|ao inves) (de|disso)""",
     Cue.BUT: """
         mas, porem, so que, exceto, menos (o|a), tirando, fora (o|a), entretanto, contudo,
-        mais (o|a|meu|minha)""",
+        mais (o|a) (email|nome|telefone|dia|data|endereco|numero|horario), mais (meu|minha)""",
+    Cue.BECAUSE: "porque, pois, ja que",
     Cue.WANT: """
         quero, queria, queremos, gostaria, gostariamos, preciso, precisamos, precisava, precisando,
         querendo, desejo, procuro, procurando, busco, (tenho|temos) interesse, interessado, interessada,
         vou (querer|precisar), estou atras""",
+    Cue.HELP: """
+        [uma] (ajuda|ajudinha|informacao|informacoes), me (ajuda|ajudar|ajude)""",
     Cue.REFUSE: """
         (nao|nem) (quero|queria|queremos|preciso|precisa|precisamos|pedi|chama|chame|e necessario|e
         preciso|e para|e sobre),
@@ -140,12 +151,11 @@ CUES = {
         ({_WANT}|posso) (falar|conversar) com (o|a|um|uma),
         (chama|chame|chamar) [ai] {_A} ({_AGENT}|alguem|pessoa|gerente|responsavel|supervisor),
         (passa|passe|passar|transfere|transfira|transferir|encaminha|encaminhar) (para|para o) {_A}
-        ({_STAFF}),
-        me (transfere|transfira|transferir), (pessoa|gente|alguem) (de verdade|real|de carne e osso),
-        atendimento (humano|pessoal),
+        ({_STAFF}), me (transfere|transfira|transferir),
+        (pessoa|gente|alguem) (de verdade|real|de carne e osso), atendimento (humano|pessoal),
         (nao quero|nao gosto de|cansei de|chega de|odeio|nao aguento mais) [falar com|conversar com|ser
-        atendido por] [um|este] {_BOT},
-        alguem [pode|para] me (atender|atende|ligar|liga), [pode] me (liga|ligar|ligue|liguem)""",
+        atendido por] [um|este] {_BOT}, alguem [pode|para] me (atender|atende|ligar|liga),
+        [pode|podem] me (liga|ligar|ligue|liguem|telefonar)""",
     Cue.PERSON: f"{_AGENT.replace('|', ',')}, pessoa, alguem, gerente, supervisor, vendedor",
     Cue.ASKS_PRICE: """
         quanto [que|e que] (custa|custam|fica|ficaria|sai|sairia|e|esta|seria|cobra|cobram|voces cobram
@@ -163,6 +173,8 @@ CUES = {
         o que (e|sao|significa|voces|eu|precisa|preciso|devo|esta incluso|inclui|acontece se|vem),
         como (e|que|sao|eu|voces|posso|pago|chego|sei|fica),
         quando (e|que|voces|posso|vai|fica|chega|abre|comeca|sai|vence),
+        (tem|ha|faz|da|rola|possui) [algum|alguma] (garantia|taxa|desconto|multa|juros|carencia|fidelidade
+        |promocao|frete|estacionamento|custo|nota fiscal),
         (aceita|aceitam|parcela|parcelam|abre|abrem|emite|emitem|cobra|cobram|atendem|entregam|funcionam)""",
     Cue.ASKS_WHETHER: """
         (voces|voce) [tambem|ja|nao] (tem|fazem|faz|atendem|atende|trabalham|trabalha|vendem|vende

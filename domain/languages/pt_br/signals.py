@@ -1,6 +1,7 @@
 """Whole messages that mean the same wherever they come, as patterns over folded Portuguese."""
 
-from domain.languages.lexicon import Signals, words
+from domain.languages.lexicon import words
+from domain.languages.tables import Signals
 
 _MAIL = (
     r"(?:(?:ess[ae]s?|est[ae]s?|as|os|suas|seus|nenhuma?|mais|tant[ao]s|tipo de) )*"

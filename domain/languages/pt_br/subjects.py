@@ -1,6 +1,7 @@
 """Everyday Brazilian Portuguese vocabulary, for telling subjects and names apart."""
 
 from domain.languages.lexicon import words
+from domain.languages.tables import Naming
 
 GENERAL = words("""
     ajuda ajudar ajude problema problemas duvida duvidas informacao informacoes assunto atendimento servico
@@ -20,7 +21,7 @@ FACTS = words("""
     pagamentos pix cartao parcela parcelar parcelam parcelamento parcelado desconto descontos aceita aceitam
     convenio convenios frete taxa prazo demora demoram abre abrem aberto abertos fecha fecham feriado feriados
     sabado sabados domingo domingos regiao cobra cobram cobrada gratis gratuito gratuita fiscal documentos
-    politica fidelidade multa
+    politica fidelidade multa juros carencia promocao cupom reembolso
 """)
 
 THESAURUS = """
@@ -30,7 +31,8 @@ THESAURUS = """
     agendar marcar agendamento marcacao reservar reserva
     agendar marcar > consulta
     remarcar reagendar adiar remarcacao reagendamento
-    cancelar cancelamento desmarcar rescindir
+    cancelar cancelamento desmarcar rescindir encerrar encerramento
+    cancelar cancela cancele encerra > cancelar cancelamento desmarcar encerrar rescindir trancar suspender
     comprar compra adquirir aquisicao
     alugar aluguel locacao locar
     vender venda anunciar
@@ -103,15 +105,15 @@ THESAURUS = """
     medio media
     grande enorme grandao
     dinheiro especie
+    particular privado
     retirada retirar buscar
     dentro interno interna
     fora externo externa
-    ambos ambas > dois duas ambos
     mensal mes
     anual ano
 """
 
-NOT_NAMES = words("""
+_NOT_NAMES = words("""
     nome sobrenome email telefone celular whatsapp cpf cnpj cep numero contato dados cadastro resposta
     pergunta opcao teste testando anonimo ninguem fulano segredo qualquer importa interessa necessario
     obrigatorio responsavel proprietario proprietaria dono dona socio socia diretor diretora paciente aluno
@@ -124,3 +126,18 @@ NOT_NAMES = words("""
     vamos continuar continua seguir embora errado momento minuto segundo foto arquivo audio mensagem site link
     coisa nada tudo verdade mentira serio sabe conhece quero gosto moro
 """)
+
+NAMING = Naming(
+    leads=words("e o a sou eu aqui com sr sra senhor senhora dr dra dona seu meu completo coloca anota ai"),
+    particles=words("de da do das dos e di del van von"),
+    endings=words("filho filha neto junior jr sobrinho dias pessoa"),
+    surname=words("sobrenome"),
+    missing=words("faltou falta faltando esqueci acrescenta adiciona inclui incluir completa"),
+    things=words("""
+        pet animal bicho bichinho cachorro cao gato empresa loja negocio marca produto projeto evento fantasia
+        escola condominio
+    """),
+    not_names=_NOT_NAMES,
+    dictionary="pt",
+    common_from=200,
+)

@@ -1,9 +1,7 @@
 """Brazilian Portuguese as it is typed. Phrases use the spellings that `spellings` leads to."""
 
-from domain.languages.lexicon import Lexicon, numbered, respelt, words
-from domain.languages.pt_br import cues as portuguese_cues
-from domain.languages.pt_br import subjects as portuguese_subjects
-from domain.languages.pt_br.signals import SIGNALS
+from domain.languages.lexicon import Lexicon, respelt, words
+from domain.languages.pt_br import cues, grammar, numerals, signals, subjects, times
 
 _SPELLINGS = """
     voce: vc ce oce tu; voces: vcs ces; que: q ke qe; o que: oq oque; por que: pq; nao: n nn naum nam non;
@@ -26,8 +24,11 @@ _SPELLINGS = """
     este: esse neste nesse deste desse; essa: nessa nesta dessa desta; essas: dessas destas estas;
     esses: desses destes estes; aniversario: niver; casamento: casorio; churrasco: churras;
     confraternizacao: confra; faculdade: facul; empresa: firma; isso: isto iso; proximo: proxima prox que_vem;
-    urgente: quanto_antes para_ontem urgentemente urgentissimo urgencia;
-    sem pressa: quando_der quando_puder com_calma; segunda: segunda_feira seg; terca: terca_feira;
+    minimo: pelo_menos ao_menos;
+    urgente: quanto_antes para_ontem urgentemente urgentissimo urgencia para_ja rapido_possivel breve_possivel
+    cedo_possivel rapido_que_der rapido_que_puder rapido_que_puderem assim_que_possivel de_imediato;
+    sem pressa: quando_der quando_puder quando_puderem com_calma pode_esperar;
+    hora: hr hrs hs; segunda: segunda_feira seg; terca: terca_feira;
     quarta: quarta_feira; quinta: quinta_feira; sexta: sexta_feira sex; sabado: sab;
     errado: errada errados erradas incorreto incorreta incorretos trocado trocada;
     correto: correta corretos corretas; certo: certa certos certas certinha; opcao: opc alternativa item;
@@ -37,16 +38,13 @@ _SPELLINGS = """
 
 PORTUGUESE = Lexicon(
     locale="pt_BR",
-    date_format="short",
     region="BR",
-    month_first_in=words(""),
-    signals=SIGNALS,
+    stemmer="portuguese",
+    spellings=respelt(_SPELLINGS),
     abbreviations=words("""
         sr sra srs sras srta dr dra drs prof profa eng enga exmo exma sto sta av rod al trav pça ap apt apto
         bl cj ed nº núm tel cel pág art obs ex aprox ref cód depto
     """),
-    stemmer="portuguese",
-    spellings=respelt(_SPELLINGS),
     mistyped=(
         "atendente",
         "obrigado",
@@ -60,7 +58,7 @@ PORTUGUESE = Lexicon(
         "humano",
         "errado",
     ),
-    cues=portuguese_cues.CUES,
+    cues=cues.CUES,
     stop=words("""
         a o as os um uma uns umas de da do das dos em na no nas nos numa ao aos para por pelo pela com e ou
         que se eu me mim meu minha meus minhas nosso nossa nossos gente voce voces te seu sua seus suas lhe
@@ -74,86 +72,25 @@ PORTUGUESE = Lexicon(
         usar usa usa use segue digitei escrevi escrito informei prefiro escolho fico aproximadamente torno
         volta media total sem nem r sr sra senhor senhora dr dra
     """),
-    general=portuguese_subjects.GENERAL,
-    facts=portuguese_subjects.FACTS,
-    thesaurus=portuguese_subjects.THESAURUS,
-    negators=words("nao sem nem nunca nenhum nenhuma nada negativo jamais"),
-    echoes=words("""
-        tenho temos tem possuo possui possuimos sou somos e esta estou estamos ja quero queremos queria
-        gostaria preciso precisamos precisa fiz fui foi vou vamos aceito autorizo posso uso usamos sempre
-        prefiro
-    """),
-    linkers=words("e sao para seria sera fica por"),
-    question_words=words(
-        "qual quais que quem onde como quando quanto quantos quantas descreva conte informe diga"
-    ),
+    general=subjects.GENERAL,
+    facts=subjects.FACTS,
+    thesaurus=subjects.THESAURUS,
     type_names={
         "name": words("nome sobrenome"),
         "email": words("email"),
         "phone": words("telefone celular whatsapp numero"),
         "date": words("data dia"),
+        "time": words("hora horario"),
         "cpf": words("cpf"),
         "cnpj": words("cnpj"),
         "cep": words("cep"),
         "file": words("foto arquivo imagem anexo"),
     },
-    numbers=numbered("""
-        zero|nenhum|nenhuma um|uma dois|duas tres quatro cinco seis sete oito nove dez onze doze treze
-        quatorze|catorze quinze dezesseis|dezeseis dezessete|dezesete dezoito dezenove
-    """)
-    | numbered("vinte trinta quarenta cinquenta|cincoenta sessenta setenta oitenta noventa", 20, 10)
-    | numbered(
-        """cem|cento duzentos|duzentas trezentos|trezentas quatrocentos|quatrocentas quinhentos|quinhentas
-        seiscentos|seiscentas setecentos|setecentas oitocentos|oitocentas novecentos|novecentas""",
-        100,
-        100,
-    ),
-    scales={"dezena": 10, "dezenas": 10, "duzia": 12, "duzias": 12, "mil": 1000, "k": 1000}
-    | dict.fromkeys(("milhao", "milhoes", "mi"), 10**6),
-    ordinals=numbered(
-        """primeiro|primeira segundo|segunda terceiro|terceira quarto|quarta quinto|quinta sexto|sexta
-        setimo|setima oitavo|oitava nono|nona decimo|decima""",
-        1,
-    )
-    | {"ultimo": 0, "ultima": 0, "penultimo": -1, "penultima": -1},
-    decimal_mark=",",
-    articles=words("um uma"),
-    only=words("so apenas somente"),
-    spans=words("h hora horas minuto minutos dia dias semana semanas mes meses"),
-    how_long=words("tempo prazo duracao"),
-    how_many=words("quantos quantas"),
-    money=words("r reais valor orcamento preco investimento investir renda faturamento verba gastar pagar"),
-    dates=(
-        r"(?:dia )?DAY(?: o| º)? (?:de |do )?MONTH(?: (?:de )?YEAR)?",
-        r"dia DAY do (?P<next_month>mes proximo|proximo mes)",
-        r"(?P<next_month>mes proximo|proximo mes) (?:no )?dia DAY",
-        r"(?:dia )?DAY (?:do|de) (?P<month>\d\d?)(?: de YEAR)?",
-        r"(?:WEEKDAY )?dia DAY",
-        r"(?P<after>depois de )?NAMED",
-        r"WEEKDAY (?:da |na )?(?P<next_week>semana proximo|proximo semana|outra semana)",
-        r"(?P<next_week>semana proximo|proximo semana) (?:na |no )?WEEKDAY",
-        r"WEEKDAY (?P<ago>passad[ao])",
-        r"(?P<ago>ultim[ao]) WEEKDAY",
-        r"(?:proximo )?WEEKDAY(?: proximo)?(?! (?:opcao|via|vez))",
-        r"(?P<ago>ha|faz|tem) (?:uns |umas )?COUNT UNIT",
-        r"COUNT UNIT (?P<ago>atras)",
-        r"(?:daqui|em|dentro de)(?: a| ha)?(?: uns| umas)? COUNT UNIT",
-        r"(?P<month_end>fim|final) (?:do|este) mes(?! proximo)",
-    ),
-    months=numbered(
-        """janeiro|jan fevereiro|fev marco|mar abril|abr maio|mai junho|jun julho|jul agosto|ago setembro|set
-        outubro|out novembro|nov dezembro|dez""",
-        1,
-    ),
-    weekdays=numbered("segunda terca quarta quinta sexta sabado domingo"),
-    named_days=numbered("anteontem ontem hoje amanha", -2),
-    days_in={"dia": 1, "dias": 1, "semana": 7, "semanas": 7, "mes": 30, "meses": 30},
-    past=words("foi comprou aconteceu ocorreu comecou fez recebeu ultima ultimo desde ocorrido saiu"),
-    birth=words("nascimento nasceu"),
-    date_leads=words("para na no ate dia proximo daqui essa este"),
-    name_leads=words(
-        "e o a sou eu aqui com sr sra senhor senhora dr dra dona seu meu completo coloca anota ai"
-    ),
-    name_particles=words("de da do das dos e di del van von"),
-    not_names=portuguese_subjects.NOT_NAMES,
+    spoken_marks={"arroba": "@", "ponto": "."},
+    grammar=grammar.GRAMMAR,
+    numerals=numerals.NUMERALS,
+    times=times.TIMES,
+    naming=subjects.NAMING,
+    inflection=grammar.INFLECTION,
+    signals=signals.SIGNALS,
 )

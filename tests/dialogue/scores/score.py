@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 from activities.adapters.playbook.folder import Playbooks
 from domain.actions import Action
-from domain.dialogue.policy.decide import Found
+from domain.knowledge.results import Found
 from domain.states import HandoffReason, SessionState
 from tests.dialogue.talk import Talk
 
