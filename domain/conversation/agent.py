@@ -51,6 +51,8 @@ class Response(TurnPlan):
     # What the customer wrote, and the question in it for the knowledge.
     text: str = Field(default="", exclude=True)
     question: str | None = Field(default=None, exclude=True)
+    # The message is searched only in case it is a question.
+    may_not_ask: bool = Field(default=False, exclude=True)
     # Whether a model might understand it better, and the topics that it would choose among.
     is_unsure: bool = Field(default=False, exclude=True)
     candidates: list[str] = Field(default=[], exclude=True)
@@ -127,7 +129,7 @@ def _to_utterance(
     found = evidence.passages.get(heard.question or "")
     # A bare question that finds nothing may be a topic in other words, or lean on an earlier one.
     found_nothing = heard.question and not (
-        (found and found.passages) or heard.values or heard.topic or heard.wrong
+        heard.may_not_ask or (found and found.passages) or heard.values or heard.topic or heard.wrong
     )
     may_ask_a_model = session.is_with_bot and utterance.text and not (utterance.is_stale or utterance.about)
     return Response(
@@ -135,6 +137,7 @@ def _to_utterance(
         consent=consent,
         text=utterance.text,
         question=heard.question,
+        may_not_ask=heard.may_not_ask,
         is_unsure=bool(may_ask_a_model and not heard.opts_out and (not heard.sure or found_nothing)),
         candidates=heard.candidates,
     )
