@@ -14,7 +14,7 @@ from domain.errors import Invalid, NotFound
 from domain.messages import Channel, Sender
 from domain.outreach.wording import Recipient
 from domain.playbook.model import Playbook
-from domain.session import ConversationId
+from domain.session import ConversationId, Session
 
 
 def numbers_of(playbook: Playbook) -> list[tuple[Channel, str]]:
@@ -65,21 +65,38 @@ class Recipients:
             raise Invalid("unknown_number", f"The context no longer has the number {sender.account!r}.")
         if playbook.is_private:
             sender, contact = _paired(playbook, await self.users.get(user) if user else None, sender, contact)
-        elif aliases := aliases_of(sender, private=False):
+            last = await self._last(playbook, contact)
+        else:
+            aliases = aliases_of(sender, private=False)
             holder = known_holder(aliases, await self.contacts.holders(aliases))
+            has_moved = bool(contact and not holder)
             contact, user = holder.contact if holder else contact, None
-        last = None
-        if contact:
-            last = (
-                await self.conversation_store.load(ConversationId(context=playbook.id, contact=contact))
-            ).session
-        if last and last.user == user and not playbook.is_private:
-            # A reply goes to the address as it was received, which may lack Brazil's ninth digit.
-            sender = sender.then(last.sender).model_copy(update={"account": sender.account})
+            last = await self._last(playbook, contact)
+            sender = _as_last_seen(sender, last, has_moved=has_moved)
         if channel.is_provider and not sender.address:
             address = sender.phone.removeprefix("+") if sender.phone else sender.channel_id
             sender = sender.model_copy(update={"address": address})
         return Recipient(sender, contact, user, last)
+
+    async def _last(self, playbook: Playbook, contact: str | None) -> Session | None:
+        if not contact:
+            return None
+        return (
+            await self.conversation_store.load(ConversationId(context=playbook.id, contact=contact))
+        ).session
+
+
+def _as_last_seen(sender: Sender, last: Session | None, *, has_moved: bool) -> Sender:
+    """A reply goes to the address as it was received, which may lack Brazil's ninth digit."""
+    is_same_phone = not last or last.sender.phone == sender.phone
+    if has_moved and is_same_phone:
+        raise Invalid("number_changed", "This person has changed numbers, and the old one may be another's.")
+    # A closed session still has the number that they have left since.
+    if last and (is_same_phone or has_moved or sender.channel_id or not last.sender.phone):
+        return last.sender.model_copy(
+            update={"account": sender.account, "phone": last.sender.phone or sender.phone}
+        )
+    return sender
 
 
 def _paired(

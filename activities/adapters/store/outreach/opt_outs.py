@@ -55,6 +55,11 @@ class OptOutStore:
         else:
             await self.record(context, sender, OptOut(at=at, by="customer"))
 
+    async def carry(self, context: str, before: Sender, after: Sender) -> None:
+        """To a person's new number."""
+        if opt_out := await self.get(context, before):
+            await self.record(context, after, opt_out)
+
     async def _recorded(self, context: str, sender: Sender) -> set[str]:
         items = await self._table.get_many(list(map(_key, self._digests(context, sender))))
         return {digest for item in items.values() for digest in item["together"].split()}
