@@ -1,15 +1,17 @@
 """Where WhatsApp's providers post. A channel whose secret is not set refuses everything."""
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from activities.adapters.whatsapp.meta.api import handshake
 from activities.config import Config
 from activities.services.whatsapp.webhooks import Webhooks
 from domain.messages import Channel
-from starters.http.injection import Uses
+from starters.http.injection import Uses, services_of
 
 router = APIRouter(prefix="/webhooks", tags=["WhatsApp"])
+
+_ACCEPTED = b'{"status":"accepted"}'
 
 
 @router.get("/meta")
@@ -21,10 +23,11 @@ async def meta_handshake(request: Request, config: Uses[Config]) -> PlainTextRes
 def _add_webhook(channel: Channel) -> None:
     @router.post(f"/{channel}", name=f"{channel}_webhook")
     @router.post(f"/{channel}/{{event}}", include_in_schema=False)
-    async def webhook(request: Request, webhooks: Uses[Webhooks]) -> dict[str, str]:
+    async def webhook(request: Request) -> Response:
         """200 once every message in the body is durable. Otherwise 503, for the provider to send it again."""
-        await webhooks.receive(channel, request.headers, await request.body())
-        return {"status": "accepted"}
+        # A turn brings four of these, so they spare FastAPI its dependencies and its serialising.
+        await services_of(request)[Webhooks].receive(channel, request.headers, await request.body())
+        return Response(_ACCEPTED, media_type="application/json")
 
 
 for _channel in Channel:

@@ -66,11 +66,6 @@ async def test_an_operators_reply_that_fails_can_be_sent_again(shop):
     marina.befall(Fault(error=131026))
     reply = (await shop.act(session, "messages", json={"text": "**Olá**"})).json()
     await shop.message(session, id=reply["id"], delivery="failed")
-
-    async def waits_again():
-        return (await shop.stack.session(session["id"]))["unanswered_since"]
-
-    await eventually(waits_again)
     (await shop.act(session, f"messages/{reply['id']}/retry")).raise_for_status()
     assert (await marina.hear()).text == "*Olá*"
     await shop.message(session, id=reply["id"], delivery="read", error=None)

@@ -99,12 +99,3 @@ def multipart(fields: dict[str, str], filename: str, mime_type: str, file: bytes
     form = aiohttp.FormData(fields)
     form.add_field("file", BytesIO(file), filename=filename, content_type=mime_type)
     return form
-
-
-async def exchange(http: Any, method: str, url: str, **request: Any) -> HttpReply:
-    """For `prosa doctor`, until it calls `Provider.check`."""
-    try:
-        response = await http.request(method, url, **request)
-    except Exception:
-        raise ProviderFailed(Failure(Remedy.RETRY, "The provider could not be reached")) from None
-    return HttpReply(response.status_code, response.content)

@@ -12,7 +12,7 @@ from activities.adapters.store.whatsapp.kept import KeptUpdate, KeptUpdates
 from activities.adapters.whatsapp.client import WhatsApp
 from activities.services.contacts.resolver import ContactResolver
 from activities.services.whatsapp.routing import Routing
-from domain.errors import TooMany
+from domain.errors import ProsaError, Unavailable
 from domain.messages import Channel
 from domain.playbook.model import Playbook
 from domain.whatsapp.updates import NumberChange
@@ -53,10 +53,8 @@ class Backlog:
                 known, self._hurried_at = set(listed), now
             if listed and now - self._looked_at >= min((now - self._hurried_at) / 3, LONGEST_PAUSE):
                 self._looked_at = now
-                try:
+                with suppress(ProsaError):
                     await self._take_all(listed)
-                except Exception as error:
-                    log.warning("backlog_failed", error=type(error).__name__)
             await asyncio.sleep(SHORTEST_PAUSE)
 
     def _listed(self) -> dict[tuple[Channel, str], Playbook]:
@@ -72,7 +70,11 @@ class Backlog:
             return
         for number, playbook in listed.items():
             async for key, update in self.kept.of(*number):
-                # One sender who is over a limit holds up nobody else.
-                with suppress(TooMany):
+                try:
                     if await self.routing.take(playbook, update):
                         await self.kept.drop(key)
+                except Unavailable:
+                    raise
+                except Exception as error:
+                    # It stays kept, and holds up nobody else's.
+                    log.warning("kept_update_failed", error=type(error).__name__)

@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from activities.adapters.keyring import Keyring
 from activities.adapters.store.whatsapp.outgoing import OutgoingMessages
@@ -16,6 +16,7 @@ from domain.whatsapp.outgoing import Reference
 
 # An echo under an address that we did not send to is known only by its id, which the send's answer brings.
 ANSWER_SECONDS = 1
+RECENT = timedelta(minutes=1)
 GREETINGS_REMEMBERED = timedelta(days=90)
 
 
@@ -49,7 +50,8 @@ class Echoes:
         # The same words by the same way are an earlier attempt of ours, whose answer was lost.
         if matched and echo.text:
             return True
-        await asyncio.sleep(ANSWER_SECONDS)
+        if echo.sent_at is None or datetime.now(UTC) - echo.sent_at < RECENT:
+            await asyncio.sleep(ANSWER_SECONDS)
         return await outgoing_messages.follow(echo.key) is not None
 
     async def went_to_others(self, staff: Inbound) -> bool:

@@ -15,7 +15,6 @@ from activities.services.contacts.resolver import ContactResolver
 from activities.services.conversation.intake import Identity, Intake
 from activities.services.whatsapp.echoes import Echoes
 from domain.messages import Inbound, MessageId, Quote
-from domain.outreach.message import OptOut
 from domain.playbook.model import Playbook
 from domain.whatsapp.updates import MarketingPreference, NumberChange
 
@@ -39,7 +38,8 @@ class Routing:
             case NumberChange():
                 await self.number_changes.take(playbook, update)
             case MarketingPreference():
-                await self._take_preference(playbook, update)
+                at = update.sent_at or datetime.now(UTC)
+                await self.opt_outs.prefer(playbook.id, update.sender, wanted=update.wanted, at=at)
             case Inbound(original=str(original)):
                 return await self._take_amendment(playbook, update, original)
             case Inbound(kind="staff" | "external"):
@@ -47,19 +47,6 @@ class Routing:
             case Inbound():
                 await self._deliver(playbook, update)
         return True
-
-    async def _take_preference(self, playbook: Playbook, preference: MarketingPreference) -> None:
-        """Webhooks come in any order, and an older wish to resume must not lift a newer stop."""
-        at, recorded = (
-            preference.sent_at or datetime.now(UTC),
-            await self.opt_outs.get(playbook.id, preference.sender),
-        )
-        if recorded and recorded.at > at:
-            return
-        if preference.wanted:
-            await self.opt_outs.lift(playbook.id, preference.sender)
-        else:
-            await self.opt_outs.record(playbook.id, preference.sender, OptOut(at=at, by="customer"))
 
     async def _take_amendment(self, playbook: Playbook, amendment: Inbound, original: str) -> bool:
         """It goes where its original went."""

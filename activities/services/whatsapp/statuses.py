@@ -1,5 +1,6 @@
 """What a provider says of our sends, in its answers and in its webhooks."""
 
+import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,19 +15,22 @@ from activities.adapters.store.outreach.opt_outs import OptOutStore
 from activities.adapters.store.whatsapp.outgoing import OutgoingMessages, StoredOutgoing
 from activities.adapters.table.port import ConditionFailed, Operation
 from activities.adapters.temporal.conversations import Conversations
+from activities.adapters.whatsapp.http import NO_ANSWER
 from activities.config import Config
 from activities.services.alerts import Alerts
 from domain.conversation.commands import SYSTEM, Command
 from domain.conversation.jobs import Send
 from domain.messages import Author, Delivery, Sender
-from domain.outreach.message import OptOut, OutreachStatus
 from domain.outreach.reference import OutreachReference
+from domain.session import ConversationId
 from domain.whatsapp.failures import Failure, Remedy
 from domain.whatsapp.outgoing import OutgoingMessage, Reference
 from domain.whatsapp.updates import StatusUpdate
 
 # With doubling waits, about half a minute of failing.
 ALERT_AT_ATTEMPT = 6
+# A send changes four times, often within a second, and each announcement makes every console read again.
+ANNOUNCE_SECONDS = 0.25
 
 
 @dataclass
@@ -40,6 +44,9 @@ class Statuses:
     outgoing_messages: OutgoingMessages
     outreach: OutreachStore
     sessions: Sessions
+
+    def __post_init__(self) -> None:
+        self._unannounced: dict[str, ConversationId] = {}
 
     async def take(self, status: StatusUpdate) -> None:
         """A status of a message that another program sent leads nowhere, and is dropped."""
@@ -71,14 +78,14 @@ class Statuses:
             detail = f"Messages are not going out, and are held for 24 hours. {failure.reason}."
             await self.alerts.raise_alert(to.channel, detail)
         if failure.opted_out and (to := await self._recipient(outgoing)):
-            await self.opt_outs.record(outgoing.state.conversation.context, to, OptOut(at=now, by="customer"))
+            await self.opt_outs.prefer(outgoing.state.conversation.context, to, wanted=False, at=now)
         await self.conclude(outgoing)
         return outgoing
 
     async def expire(self, outgoing: StoredOutgoing, outreach: OutreachReference) -> None:
         """A provider's outage must not make a reminder come late."""
         outgoing.cancel()
-        await self.outreach.settle(outreach, OutreachStatus.EXPIRED, was=OutreachStatus.SENT)
+        await self.outreach.undelivered(outreach)
         await self.record(outgoing)
 
     async def conclude(self, outgoing: OutgoingMessage) -> None:
@@ -90,7 +97,7 @@ class Statuses:
         """An outreach has then failed, and a customer is still waiting for an operator's reply."""
         message, state = outgoing.message, outgoing.state
         if state.job and (outreach := state.job.outreach):
-            await self.outreach.settle(outreach, OutreachStatus.FAILED, state.error, was=OutreachStatus.SENT)
+            await self.outreach.undelivered(outreach, state.error or NO_ANSWER.reason)
         if message.author is Author.OPERATOR:
             command = Command(
                 kind="undelivered",
@@ -106,7 +113,14 @@ class Statuses:
     async def record(self, outgoing: StoredOutgoing, along: Sequence[Operation] = ()) -> None:
         """Raises `ConditionFailed` if the message has changed since it was read."""
         if await self.outgoing_messages.save(outgoing, along):
-            self.live.announce(outgoing.state.conversation, outgoing.message.id.thread)
+            if not self._unannounced:
+                asyncio.get_running_loop().call_later(ANNOUNCE_SECONDS, self._announce)
+            self._unannounced[outgoing.message.id.thread] = outgoing.state.conversation
+
+    def _announce(self) -> None:
+        while self._unannounced:
+            session_id, conversation = self._unannounced.popitem()
+            self.live.announce(conversation, session_id)
 
     async def _queue_again(self, outgoing: OutgoingMessage, reference: Reference) -> None:
         """The job ended when the provider accepted the message, so sending it again takes another."""

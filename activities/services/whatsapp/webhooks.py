@@ -56,7 +56,8 @@ class Webhooks:
                 if failures and isinstance(failures[-1], Unavailable):
                     return
 
-        await asyncio.gather(*(work() for _ in range(min(len(lanes), AT_ONCE))))
+        # Nearly every webhook has one lane, which needs no task of its own.
+        await (asyncio.gather(*(work() for _ in range(AT_ONCE))) if len(lanes) > 1 else work())
         if failures:
             raise Unavailable(failures[0].code, failures[0].detail, **failures[0].extra)
 
