@@ -169,3 +169,4 @@ def test_a_call_is_one_line_however_many_events_it_raises():
     assert len({call.key for call in calls}) == 1
     [call] = [it for event in ("offer", "ringing") for it in read("evolution", on_the_web.call(event=event))]
     assert (call.kind, calls[0].kind, call.sender.phone) == ("call", "call", f"+{on_the_web.phone}")
+    assert on_evolution({"callLogMesssage": {"isVideo": True}})[0].placeholder == "video_call"

@@ -9,13 +9,11 @@ from activities.adapters.store.whatsapp.outgoing import OutgoingMessages
 from activities.adapters.store.whatsapp.sightings import Sightings
 from activities.adapters.table.port import Operation
 from activities.adapters.whatsapp.client import WhatsApp
-from activities.services.whatsapp.statuses import Statuses
+from activities.services.whatsapp.statuses import ANSWER_SECONDS, Statuses
 from domain.messages import Inbound, Sender
 from domain.whatsapp.business_phone import may_be_a_greeting
 from domain.whatsapp.outgoing import Reference
 
-# An echo under an address that we did not send to is known only by its id, which the send's answer brings.
-ANSWER_SECONDS = 1
 RECENT = timedelta(minutes=1)
 GREETINGS_REMEMBERED = timedelta(days=90)
 
@@ -50,6 +48,7 @@ class Echoes:
         # The same words by the same way are an earlier attempt of ours, whose answer was lost.
         if matched and echo.text:
             return True
+        # Under an address that we did not send to, only its id can tell.
         if echo.sent_at is None or datetime.now(UTC) - echo.sent_at < RECENT:
             await asyncio.sleep(ANSWER_SECONDS)
         return await outgoing_messages.follow(echo.key) is not None

@@ -31,6 +31,8 @@ from domain.whatsapp.updates import StatusUpdate
 ALERT_AT_ATTEMPT = 6
 # A send changes four times, often within a second, and each announcement makes every console read again.
 ANNOUNCE_SECONDS = 0.25
+# A webhook that names a send only by its id may overtake the answer that brings that id.
+ANSWER_SECONDS = 1
 
 
 @dataclass
@@ -51,6 +53,9 @@ class Statuses:
     async def take(self, status: StatusUpdate) -> None:
         """A status of a message that another program sent leads nowhere, and is dropped."""
         reference = Reference.parse(status.reference or "") or await self.outgoing_messages.follow(status.key)
+        if reference is None and status.failure:
+            await asyncio.sleep(ANSWER_SECONDS)
+            reference = await self.outgoing_messages.follow(status.key)
         if reference is None:
             return
         if status.failure is None:

@@ -33,6 +33,7 @@ _SILENT = (
     "encEventResponseMessage",
     "statusStickerInteractionMessage",
     "messageHistoryNotice",
+    "statusMentionMessage",
 )
 
 
@@ -79,6 +80,9 @@ class _Event:
             return None
         if kind == "secretEncryptedMessage":
             return self.sealed_edit(data, body, sender)
+        # A call's line in the chat. The spelling is WhatsApp's.
+        if kind == "callLogMesssage":
+            return self.call_from(sender, key["id"].label, body) if author == "message" else None
         # Evolution lifts it out of a plain message, but not out of a wrapped one.
         context = body["contextInfo"] or data["contextInfo"]
         came_from = referral(context)
@@ -102,12 +106,11 @@ class _Event:
         sender = self.sender(Node({"remoteJid": data["from"].label, "senderPn": data["callerPn"].label}))
         if not (sender and sender.address and data["status"].text == "offer") or data["isGroup"]:
             return None
-        return Inbound(
-            key=self.key(f"{data['id'].label} call"),
-            kind="call",
-            sender=sender,
-            placeholder="video_call" if data["isVideo"] else "call",
-        )
+        return self.call_from(sender, data["id"].label, data)
+
+    def call_from(self, sender: Sender, id: str, details: Node) -> Inbound:
+        placeholder = "video_call" if details["isVideo"] else "call"
+        return Inbound(key=self.key(f"{id} call"), kind="call", sender=sender, placeholder=placeholder)
 
     def sealed_edit(self, data: Node, body: Node, sender: Sender) -> Inbound | None:
         """Newer phones encrypt an edit, and Evolution cannot open it. It still tells what was edited."""
