@@ -53,5 +53,7 @@ def view_of(session: Session | None, messages: list[Message]) -> View:
     view = View(lines=list(map(Line.of, messages)))
     if session:
         view.status = _STATUSES.get(session.state, "bot") if session.is_open else "closed"
-        view.choices = messages[-1].choices if messages and session.is_with_bot else []
+        # The bot's files follow the question that they came with.
+        said = [message for message in messages if not (message.media and message.author is Author.BOT)]
+        view.choices = said[-1].choices if said and session.is_with_bot else []
     return view

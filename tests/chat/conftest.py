@@ -25,7 +25,7 @@ topics:
     questions:
       - {id: pedido, label: Pedido, ask: "Mande uma foto do pedido.", type: file}
       - {say: "Veja o preparo.", file: preparo.txt}
-      - {id: dia, label: Dia, ask: "Para que dia?", type: date}
+      - {id: dia, label: Dia, ask: "Para que dia?", type: choice, options: [Hoje, Amanhã]}
 """,
     "preparo.txt": "Jejum de 8 horas",
     "shop.yaml": "{id: shop, access: public, language: en}",

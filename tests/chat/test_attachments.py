@@ -22,7 +22,9 @@ async def test_a_visitors_photo_answers_the_field_once_and_the_bots_file_follows
     sent = [await visitor.attach("../pedido.JPG", photo, message_id="same") for _ in range(2)]
     answer = [frame async for frame in frames(sent[-1])][-1]
     assert answer["asking"] == "dia"
-    files = {it["file"]["name"]: it["id"] for it in (await visitor.view())["lines"] if it["file"]}
+    view = await visitor.view()
+    assert view["choices"] == ["Hoje", "Amanhã"]
+    files = {it["file"]["name"]: it["id"] for it in view["lines"] if it["file"]}
     assert list(files) == ["pedido.JPG", "preparo.txt"]
     opened = await stack.ana.get(f"/api/sessions/{answer['session_id']}/messages/{files['pedido.JPG']}/file")
     assert (opened.content, opened.headers["Content-Type"]) == (photo, "image/jpeg")

@@ -25,6 +25,11 @@ collect:
   - {id: email, label: E-mail, ask: "E o seu e-mail?", type: email}
 templates: [{name: retomar_contato, params: [nome], text: "Olá, {nome}!"}]
 """
+BILLS = """
+access: public
+topics:
+  - {id: via, title: Segunda via, questions: [{say: "Aqui está.", file: boleto.pdf, end: close}]}
+"""
 
 
 def playbook(id, body, *, burst=0, meta=None, evolution=None):
@@ -35,6 +40,8 @@ def playbook(id, body, *, burst=0, meta=None, evolution=None):
 PLAYBOOKS = (
     playbook("vendas", SALES, meta=ACCOUNT, evolution=INSTANCE)
     | playbook("patient", SALES, burst=1.5)
+    | playbook("boleto", BILLS)
+    | {"boleto.pdf": "%PDF"}
     | playbook("interno", "access: members")
 )
 

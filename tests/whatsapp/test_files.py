@@ -118,3 +118,10 @@ async def test_a_download_that_evolution_fails_once_is_tried_again(shop):
     session, message = await received(shop, shop.evolution.customer(), b"JPEG")
     assert (await opened(shop, session, message)).content == b"JPEG"
     assert shop.evolution.failing_downloads == 0
+
+
+async def test_a_say_steps_file_goes_out(provider):
+    marina = provider.customer("boleto")
+    await marina.say("Segunda via")
+    await eventually(lambda: any(sent.file == b"%PDF" for sent in marina.inbox))
+    assert any("Aqui está." in sent.text for sent in marina.inbox)
