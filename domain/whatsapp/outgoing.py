@@ -61,6 +61,8 @@ class SendState(Record):
     # The end of a back-off, or of the wait for word about a send whose answer was lost.
     not_before: AwareDatetime | None = None
     error: str | None = None
+    # No further attempt is made, though one under way may still arrive.
+    is_cancelled: bool = False
 
 
 @dataclass(slots=True)
@@ -143,10 +145,13 @@ class OutgoingMessage:
             part.delivery = Delivery.PENDING if goes_on else Delivery.FAILED
             state.not_before = now + timedelta(seconds=wait_after(failure, part.attempts))
         state.error = failure.reason
+        if state.is_cancelled:
+            self.cancel()
         self.show_progress()
 
     def cancel(self) -> None:
         """A part that may have gone out stays unknown."""
+        self.state.is_cancelled = True
         for part in self.state.parts:
             if part.delivery is Delivery.PENDING:
                 part.delivery = Delivery.CANCELLED

@@ -63,9 +63,11 @@ def test_the_limit_for_one_person_backs_off_by_fours_and_retries_end_after_a_day
 
 
 def test_a_takeover_does_not_call_cancelled_what_may_have_arrived(outgoing):
-    outgoing.claim(0, NOW)
+    attempt = outgoing.claim(0, NOW)
     outgoing.cancel()
     assert shown(outgoing) is Delivery.UNKNOWN
+    outgoing.fail(attempt, THROTTLED, NOW, MINUTE)
+    assert (shown(outgoing), outgoing.next_part) == (Delivery.CANCELLED, None)
 
 
 def test_a_broken_account_holds_a_message_for_a_day_and_its_state_stays_small(outgoing):

@@ -23,7 +23,7 @@ class Case:
 
     def own(self, text):
         text = re.sub(r"(?<=\d)555(?=0(101|102|106|199))", self.digits, text)
-        text = text.replace("1798790400", str(int(time.time())))
+        text = re.sub(r"\b17987904(\d\d)\b", lambda at: str(int(time.time()) - 100 + int(at[1])), text)
         text = re.sub(r"(BR\.71|\b21)000", rf"\g<1>{self.digits}", text)
         return re.sub(r'"(wamid\.|3A)', rf'"\g<1>{self.digits}', text)
 

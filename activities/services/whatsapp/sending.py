@@ -26,6 +26,7 @@ from domain.whatsapp.outgoing import OutgoingMessage, Reference
 from domain.whatsapp.parts import Part, parts_of
 
 _SLOW = Failure(Remedy.SETTLE, "The provider has not answered yet")
+_POLL_SECONDS = 0.5
 _NO_FILE = Failure(Remedy.GIVE_UP, "The file is no longer in the media store")
 
 
@@ -63,7 +64,8 @@ class Sending:
             if session and _is_silenced(outgoing.message, session):
                 outgoing.cancel()
                 await self.statuses.record(outgoing)
-                return None
+                # The operator's first words must not overtake a send that is about to be answered.
+                return _POLL_SECONDS if self._is_in_flight(outgoing) else None
             if job.outreach and job.outreach.expires_at < datetime.now(UTC) and not outgoing.may_have_begun:
                 await self.statuses.expire(outgoing, job.outreach)
                 return None
@@ -87,6 +89,12 @@ class Sending:
         """It returns at once, and never fails."""
         if inbound.sender.channel.is_provider and inbound.provider_id:
             self.whatsapp.show_typing(inbound.sender, inbound.provider_id)
+
+    def _is_in_flight(self, outgoing: OutgoingMessage) -> bool:
+        """Whether it was claimed less than the time-out ago, and nothing has been heard since."""
+        state, settle = outgoing.state, timedelta(seconds=self.config.settle_seconds)
+        is_fresh = state.not_before and datetime.now(UTC) < state.not_before - settle
+        return bool(outgoing.is_unsettled and is_fresh and state.error != _SLOW.reason)
 
     async def _give_up(self, outgoing: StoredOutgoing, job: Send) -> None:
         await self.alerts.raise_alert(job.to.channel, "The provider keeps leaving sends unanswered.")
@@ -157,4 +165,4 @@ def _wait(outgoing: OutgoingMessage, job: Send) -> float:
 
 def _poll(job: Send) -> float:
     """Word of an unsettled send may come at any moment, and later messages are waiting behind it."""
-    return min(0.5 + job.attempts, 15)
+    return min(_POLL_SECONDS + job.attempts, 15)

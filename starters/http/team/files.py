@@ -11,7 +11,6 @@ from domain.files import Upload
 from starters.http.auth import Person, Reader
 from starters.http.conversation.talking import MAX_MESSAGE
 from starters.http.conversation.views import MessageView
-from starters.http.downloads import SHOWN_TYPES as SHOWN_TYPES
 from starters.http.downloads import file_response
 from starters.http.injection import Uses
 from starters.http.team.sessions import Visible
