@@ -10,7 +10,7 @@ from domain.knowledge.results import Found, SearchResult
 
 BEST_FEW = 3
 # The confidence to answer at. A question makes a clear offer, and a heading such as "Rules" a poor one.
-SURE_OF_QUESTION, SURE_OF_PROSE = 0.62, 0.5
+SURE_OF_QUESTION, SURE_OF_PROSE = 0.65, 0.4
 WORTH_OFFERING, WORTH_LISTING = 0.08, 0.01
 MOST_ROWS = 5
 
@@ -65,7 +65,7 @@ class Match:
 
     @property
     def is_worth_offering(self) -> bool:
-        return self.found > 0.55 or self.missing < self.found
+        return self.found > 0.55 or self.missing < self.found or (self.missing <= 1 and self.focus > 0.3)
 
     @property
     def rank(self) -> tuple[float, float]:
@@ -92,7 +92,10 @@ def choose(matches: Sequence[Match]) -> SearchResult:
         rows = [*{match.passage.row: answer([match]) for match in best}.items()][:BEST_FEW]
         if len(rows) > 1 and best[0].of_heading:
             return SearchResult(headings=[name for name, _ in rows], candidates=[row for _, row in rows])
-    sure = SURE_OF_QUESTION if best[0].answers_a_question else SURE_OF_PROSE
+    is_faq = best[0].answers_a_question or 2 * sum(each.answers_a_question for each in matches) >= len(
+        matches
+    )
+    sure = SURE_OF_QUESTION if is_faq else SURE_OF_PROSE
     if confidence >= sure and best[0].is_evidence:
         return SearchResult(passages=answers, confidence=confidence)
     headings = [own[0].passage.section for own in likely]

@@ -44,7 +44,7 @@ def _structure(lines: list[str]) -> Iterator[tuple[int, int, list[Block]]]:
             yield first, end, [*table(rows)]
         elif token.type == "hr":
             yield first, end, []
-        elif len(lines[first]) > MAX_HEADING:
+        elif len(lines[first]) > MAX_HEADING * (3 if token.markup.startswith("#") else 1):
             continue
         elif token.type == "heading_open" and end - first <= 2:
             yield first, end, [Block(text=inner.content.strip("*_ "), level=int(token.tag[1]))]

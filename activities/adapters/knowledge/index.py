@@ -6,7 +6,7 @@ import numpy as np
 
 from activities.adapters.knowledge.matching import Question
 from activities.adapters.knowledge.postings import Postings
-from activities.adapters.knowledge.terms import Synonyms, Terms
+from activities.adapters.knowledge.terms import Synonyms, terms_of
 from domain.knowledge.choosing import answer, choose
 from domain.knowledge.passages import Passage, passages
 from domain.knowledge.results import SearchResult
@@ -21,7 +21,7 @@ class Index:
         self, source: Sequence[Passage] | bytes, language: str, synonyms: Synonyms | None = None
     ) -> None:
         """Of some passages, or of a `saved_index` with the same language and synonyms."""
-        self._terms = Terms(language, synonyms)
+        self._terms = terms_of(language, synonyms)
         self._postings = (
             Postings.load(source) if isinstance(source, bytes) else Postings.of(source, self._terms)
         )
@@ -49,4 +49,4 @@ def saved_index(
     """All that a context knows, indexed. It takes and gives bytes, so that another process can do it."""
     knowledge, added = Knowledge.model_validate_json(sent), Uploads.model_validate_json(uploads)
     found = passages([*files, *added.documents, *knowledge.documents], knowledge.tables)
-    return Postings.of(found, Terms(language, synonyms)).save()
+    return Postings.of(found, terms_of(language, synonyms)).save()

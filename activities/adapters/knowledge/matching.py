@@ -1,6 +1,7 @@
 """A question's words as an index knows them, and how much of them a passage has."""
 
 import math
+import re
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
@@ -23,12 +24,17 @@ AKIN, SHORTEST_AKIN, MOST_AKIN = 0.8, 5, 8
 # For a sentence, a word that the heading has already says less. A figure says more, where one is asked for.
 SAID_ABOVE, PAIRED, FIGURE = 0.1, 0.3, 0.25
 
+_NAME = re.compile(r"(?<=[a-zà-ÿ] )[A-ZÀ-Ý][a-zà-ÿ]+")
+_LIST_OF_NAMES = re.compile(r"\w [A-ZÀ-Ý]\w+, (?:\w{1,3} )?[A-ZÀ-Ý]\w+")
+
 
 @dataclass(frozen=True)
 class Word:
     # The index's stems that it may stand for, and how surely.
     stems: dict[str, float]
     weight: float
+    # No passage has it, and it is written like the name of a place or a brand.
+    is_name: bool
 
     def found_in(self, stems: set[str]) -> float:
         return max((trust for stem, trust in self.stems.items() if stem in stems), default=0)
@@ -39,11 +45,13 @@ class Question:
         self._postings, self._terms = postings, terms
         typed = terms.words(text[:MOST_CHARACTERS])
         self._wants_figure = bool(terms.asking_figures.intersection(typed))
-        distinct = {terms.stem(word): word for word in self._telling(typed)}
-        self.words = [self._read(word) for word in [*distinct.values()][:MOST_WORDS]]
+        distinct = {terms.stem(word): word for word in terms.telling(typed)}
+        names = {*terms.words(" ".join(_NAME.findall(text[:MOST_CHARACTERS])))}
+        names.update(word for before, word in pairwise(typed[-2:]) if before in terms.before_places)
+        self.words = [self._read(word, word in names) for word in [*distinct.values()][:MOST_WORDS]]
         self._total = sum(word.weight for word in self.words)
         self._asked = {stem: trust for word in self.words for stem, trust in word.stems.items()}
-        self._vector, self._telling_vector = postings.vector(typed), postings.vector(self._telling(typed))
+        self._vector, self._telling_vector = postings.vector(typed), postings.vector(terms.telling(typed))
 
     def scores(self) -> NDArray[np.float32]:
         """Each passage's BM25, which is quick enough to take of them all."""
@@ -69,6 +77,10 @@ class Question:
         asks = not passage.row and ("?" in heading_of(passage) or not terms.asking.isdisjoint(heading))
         focus = heading if asks else spoken[worths.index(max(worths))]
         of_heading = sum(self._asked.get(stem, 0) for stem in set(own)) / (len(set(own)) or 1)
+        found = self._weight(whole)
+        # Asked about Sorocaba, the list of the cities served is the answer, though it lacks that one.
+        if self._weight(set(own)) and _LIST_OF_NAMES.search(passage.text):
+            found += sum(word.weight for word in self.words if word.is_name)
         return Match(
             passage=passage,
             position=position,
@@ -77,19 +89,19 @@ class Question:
             answers_a_question=asks,
             among=self._postings.size,
             bm25=bm25,
-            found=self._weight(whole),
-            missing=self._total - self._weight(whole),
+            found=found,
+            missing=max(self._total - found, 0),
             pairs=len(self._pairs(own).union(*map(self._pairs, read))),
             of_heading=of_heading,
             letters=self._vector.cosine(self._postings.vector([*chain(heading, *spoken)])),
             focus=max(
-                self._telling_vector.cosine(self._postings.vector(self._telling(focus))),
+                self._telling_vector.cosine(self._postings.vector(terms.telling(focus))),
                 of_heading * self._weight(set(own)) / (self._total or 1) * asks,
             ),
             is_about_another=self._is_about_another(own, whole),
         )
 
-    def _read(self, word: str) -> Word:
+    def _read(self, word: str, may_be_a_name: bool) -> Word:
         postings, stem = self._postings, self._terms.stem(word)
         stems = dict.fromkeys(self._terms.related.get(stem, ()), RELATED)
         if len(stem) >= SHORTEST_AKIN and stem.isalpha():
@@ -101,13 +113,14 @@ class Question:
         having = len(postings.having(max(stems, key=stems.__getitem__))[0]) if stems else 1
         # A word that no passage has, or only one, weighs 1; a word that all have, about 0.3.
         rarity = 1 - 0.7 * math.log(having, postings.size + 2)
-        return Word(stems, rarity * (VAGUE if word in self._terms.vague else 1))
-
-    def _telling(self, words: list[str]) -> list[str]:
-        return [word for word in words if word not in self._terms.empty]
+        return Word(
+            stems,
+            rarity * (VAGUE if word in self._terms.vague else 1),
+            may_be_a_name and word.isalpha() and not stems,
+        )
 
     def _stems(self, words: list[str]) -> list[str]:
-        return [*map(self._terms.stem, self._telling(words))]
+        return [*map(self._terms.stem, self._terms.telling(words))]
 
     def _weight(self, stems: set[str]) -> float:
         return sum(word.weight * word.found_in(stems) for word in self.words)
@@ -127,7 +140,7 @@ class Question:
             shared.found_in({one}) and other not in self._asked
             for words, stems in ((self.words, heading), (self.words[::-1], heading[::-1]))
             for shared, lacking in pairwise(words)
-            if lacking.weight >= TELLING and not lacking.found_in(whole)
+            if lacking.weight >= TELLING and not (lacking.is_name or lacking.found_in(whole))
             for one, other in pairwise(stems)
         )
 

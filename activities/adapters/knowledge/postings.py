@@ -39,8 +39,10 @@ class Postings:
         for passage in passages:
             texts.append([*map(sys.intern, terms.words(f"{heading_of(passage)} {passage.text}"))])
             above = terms.words(" ".join(passage.headings if passage.row else passage.headings[:-1]))
-            words.update(own := [word for word in (*above, *texts[-1]) if word not in terms.empty])
-            heading = (IN_HEADING + terms.stem(word) for word in terms.content(heading_of(passage)))
+            words.update(own := terms.telling([*above, *texts[-1]]))
+            heading = (
+                IN_HEADING + terms.stem(word) for word in terms.telling(terms.words(heading_of(passage)))
+            )
             corpus.append([*map(terms.stem, own), *heading])
         bm25 = bm25s.BM25(k1=1.2, b=0.5)
         if words:

@@ -3,7 +3,9 @@
 import re
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import cache, lru_cache
+from typing import Self
 
 import Stemmer
 from bm25s import stopwords
@@ -20,7 +22,7 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 _INNER_MARK = re.compile(r"(?:(?<=\b[a-z])|(?<=\b[a-z]{2}))-(?=[a-z])|(?<=n)['’](?=t\b)")
 
 
-class LanguageTerms:
+class Terms:
     def __init__(self, language: str) -> None:
         own, lexicon = _SEARCH_WORDS[language], LEXICONS[language]
         self.chatter = frozenset(own.chatter.split())
@@ -29,8 +31,10 @@ class LanguageTerms:
         self.vague = lexicon.stop.union(lexicon.general, own.light_verbs.split(), own.asking_figures.split())
         self.asking_figures = frozenset(own.asking_figures.split())
         self.asking = frozenset(own.asking.split())
-        self._spellings = {typed: meant.split() for typed, meant in lexicon.spellings.items()}
+        self._spellings = lexicon.spellings
         self._greeting = re.compile(rf"\b(?:{own.greeting})\b")
+        self._how_much, self._price = re.compile(own.how_much), own.price
+        self.before_places = frozenset(own.before_places.split())
         self._endings = [
             (re.compile(f"{typed}$"), meant)
             for typed, meant in (pair.split(":") for pair in own.endings.split())
@@ -40,12 +44,44 @@ class LanguageTerms:
         self._same = {root: group[0] for group in groups for root in group}
         self.stem = lru_cache(maxsize=100_000)(self._stem)
         self.related: dict[str, set[str]] = {}
-        for word, others in lexicon.related.items():
+        more = [(word, set(group.split())) for group in own.related.split(",") for word in group.split()]
+        for word, others in (*lexicon.related.items(), *more):
             self.related.setdefault(self.stem(word), set()).update(map(self.stem, others))
+        # By a wording's first stem, the longest first: its stems, and the words that stand for its group.
+        self._wordings: dict[str, list[tuple[list[str], list[str]]]] = {}
+
+    def with_synonyms(self, synonyms: Synonyms) -> Self:
+        terms, groups = copy(self), _merged([word, *same] for word, same in synonyms.items())
+        wordings = [[*filter(None, map(self.words, group))] for group in groups]
+        pairs = [(words, max(group, key=self._fullness)) for group in wordings for words in group]
+        terms._wordings = {}
+        for words, standing in sorted(pairs, key=lambda pair: -len(pair[0])):
+            terms._wordings.setdefault(self.stem(words[0]), []).append(([*map(self.stem, words)], standing))
+        return terms
 
     def words(self, text: str) -> list[str]:
+        """All of its words, in order."""
         typed = _WORD.findall(self._greeting.sub("", _INNER_MARK.sub("", fold(text))))
-        return [meant for word in typed for meant in self._spellings.get(word, (word,))]
+        spelt = " ".join([self._spellings.get(word, word) for word in typed])
+        words = self._how_much.sub(self._price, spelt).split()
+        return self._with_one_wording(words) if self._wordings else words
+
+    def telling(self, words: Iterable[str]) -> list[str]:
+        """Those that say what a text is about."""
+        return [word for word in words if word not in self.empty]
+
+    def _with_one_wording(self, words: list[str]) -> list[str]:
+        stems, meant, at = [*map(self.stem, words)], list[str](), 0
+        while at < len(words):
+            wordings = self._wordings.get(stems[at], ())
+            fitting = (wording for wording in wordings if stems[at : at + len(wording[0])] == wording[0])
+            taken, standing = next(fitting, ([stems[at]], [words[at]]))
+            meant += standing
+            at += len(taken)
+        return meant
+
+    def _fullness(self, words: list[str]) -> tuple[int, int]:
+        return len(self.telling(words)), len("".join(words))
 
     def _stem(self, word: str) -> str:
         root = self._root(word)
@@ -59,54 +95,12 @@ class LanguageTerms:
             return fold(self._stemmer.stemWord(word))
 
 
-_language_terms = cache(LanguageTerms)
+_of_language = cache(Terms)
 
 
-class Terms:
-    """A language's terms, with a playbook's `synonyms`."""
-
-    def __init__(self, language: str, synonyms: Synonyms | None = None) -> None:
-        self._language = _language_terms(language)
-        self.empty, self.vague, self.chatter = (
-            self._language.empty,
-            self._language.vague,
-            self._language.chatter,
-        )
-        self.stem, self.related = self._language.stem, self._language.related
-        self.asking, self.asking_figures = self._language.asking, self._language.asking_figures
-        # By a wording's first stem: its stems, and the words that stand for all of its group.
-        self._wordings: dict[str, list[tuple[list[str], list[str]]]] = {}
-        for group in _merged([word, *same] for word, same in (synonyms or {}).items()):
-            wordings = sorted(
-                filter(None, map(self._language.words, group)), key=self._fullness, reverse=True
-            )
-            for words in sorted(wordings, key=len, reverse=True):
-                stems = [*map(self.stem, words)]
-                self._wordings.setdefault(stems[0], []).append((stems, wordings[0]))
-
-    def words(self, text: str) -> list[str]:
-        """All of its words, in order."""
-        words = self._language.words(text)
-        if not self._wordings:
-            return words
-        stems, meant, at = [*map(self.stem, words)], list[str](), 0
-        while at < len(words):
-            fitting = (
-                wording
-                for wording in self._wordings.get(stems[at], ())
-                if stems[at : at + len(wording[0])] == wording[0]
-            )
-            taken, standing = max(fitting, key=lambda wording: len(wording[0]), default=([""], [words[at]]))
-            meant += standing
-            at += len(taken)
-        return meant
-
-    def content(self, text: str) -> list[str]:
-        """The words that say what it is about."""
-        return [word for word in self.words(text) if word not in self.empty]
-
-    def _fullness(self, words: list[str]) -> tuple[int, int]:
-        return sum(word not in self.empty for word in words), len("".join(words))
+def terms_of(language: str, synonyms: Synonyms | None = None) -> Terms:
+    """A language's stems are worked out once, for all the playbooks that speak it."""
+    return _of_language(language).with_synonyms(synonyms or {})
 
 
 def _merged(groups: Iterable[list[str]]) -> list[list[str]]:

@@ -20,7 +20,7 @@ def _fit(playbook: Playbook) -> Classifier:
     if not (examples := examples_of(playbook)):
         return lambda _: TopicGuess()
     # Commands that load no topics need not wait for NumPy.
-    from activities.adapters.knowledge.terms import Terms
+    from activities.adapters.knowledge.terms import terms_of
     from activities.adapters.topics.ridge import RidgeClassifier
 
-    return RidgeClassifier(examples, Terms(playbook.language, playbook.synonyms))
+    return RidgeClassifier(examples, terms_of(playbook.language, playbook.synonyms))

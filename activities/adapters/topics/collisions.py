@@ -29,10 +29,10 @@ def collisions(playbook: Playbook) -> list[Collision]:
     """The closest two examples of each pair of topics that collide. Titles count as examples."""
     if not (examples := examples_of(playbook)):
         return []
-    from activities.adapters.knowledge.terms import Terms
+    from activities.adapters.knowledge.terms import terms_of
     from activities.adapters.topics.similarity import Similarity
 
-    terms = Terms(playbook.language, playbook.synonyms)
+    terms = terms_of(playbook.language, playbook.synonyms)
     # "Quero cancelar" and "preciso cancelar" differ in nothing that names a topic. "Why" and "when" do.
     words = [[word for word in terms.words(each.text) if word not in terms.chatter] for each in examples]
     labels = {topic: label for label, topic in enumerate(dict.fromkeys(each.topic for each in examples))}

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 
 import numpy as np
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from threadpoolctl import threadpool_limits
 
 from activities.adapters.knowledge.terms import Terms
 from activities.adapters.topics.similarity import Floats, Similarity, Weighted

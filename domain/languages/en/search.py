@@ -12,5 +12,10 @@ SEARCH = SearchWords(
     greeting="good (morning|afternoon|evening)",
     asking="how what which when where who why can do does i my you",
     asking_figures="much many long when price cost fee limit deadline hours time phone",
+    how_much=r"(?<=\bhow )much(?= (?:is|are|for|would|will)\b|$)",
+    price="price",
+    before_places="in",
+    related="""split instalments installments, free charged, salary pay payday, gift present,
+        allowed forbidden""",
     synonyms="price cost fee charge, address location located",
 )

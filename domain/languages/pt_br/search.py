@@ -15,11 +15,16 @@ SEARCH = SearchWords(
     light_verbs="""cai caem sai saem recebo recebe ganho ganha uso usam peco solicito entrego entregar
         gasto gastar pago paga pagam leva levam dura acesso acessar configuro configurar direito""",
     greeting="bom dia",
+    how_much=r"(?<=\bquanto )(?:que |e que )?(?:fica|ficam|ficaria|sai|saem|sairia|seria|esta|e|da)\b",
+    price="preco",
+    before_places="em",
     asking="""como que qual quais quando onde quanto quanta quantos quantas quem posso quero gostaria tenho
         existe voce voces meu minha minhas meus""",
     asking_figures="quanto quanta quantos quantas quando valor preco prazo limite horario dia telefone ramal",
     synonyms="""preco valor custo custa custam cobram, horario horas expediente abre abrem aberto,
         prazo demora, endereco localizacao""",
+    related="""dividir parcelar parcela, gratis gratuito cobrado, salario pagamento remuneracao,
+        holerite contracheque, presente brinde, permitido proibido, endereco rua avenida""",
     endings="""c(ao|oes):ção (ao|oes):ão ave(l|is):ável ive(l|is):ível encias?:ência (?<=...)ais:al ens:em
         (?<=...)amentos?:ar""",
 )

@@ -1,11 +1,7 @@
-"""Makes the samples again from `manual.md`, with LibreOffice and Chromium: `python make.py`.
-
-Given a Markdown file, it makes only that file's PDF, in the current folder.
-"""
+"""Makes the samples and the demo's PDF again, with LibreOffice and Chromium: `python make.py`."""
 
 import json
 import subprocess
-import sys
 import tempfile
 from datetime import date
 from pathlib import Path
@@ -91,6 +87,8 @@ def main(scratch: Path) -> None:
     browse(HERE / "manual.html", scratch, f"--screenshot={scratch / 'page.png'}", "--window-size=500,200")
     (scan := scratch / "scan.html").write_text('<img src="page.png">')
     convert(scan, HERE / "scanned.pdf", "pdf")
+    travel = as_word(HERE / "viagens.md", scratch / "viagens.docx", scratch)
+    convert(travel, HERE.parents[2] / "starters/demo/viagens.pdf", "pdf")
     sheet = convert(prices(scratch / "prices.xlsx"), HERE / "prices.xlsx", "xlsx:Calc MS Excel 2007 XML")
     # With semicolons and in Windows-1252, as a spreadsheet saves it in Brazil.
     convert(sheet, HERE / "prices.csv", "csv:Text - txt - csv (StarCalc):59,34,1")
@@ -107,9 +105,4 @@ def main(scratch: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        if markdown := sys.argv[1:] and Path(sys.argv[1]):
-            convert(
-                as_word(markdown, Path(folder, "a.docx"), Path(folder)), Path(f"{markdown.stem}.pdf"), "pdf"
-            )
-        else:
-            main(Path(folder))
+        main(Path(folder))
