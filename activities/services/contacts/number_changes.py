@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from activities.adapters.store.access.users import Users
 from activities.adapters.store.contacts import Contacts
 from activities.adapters.store.conversation.seen import SeenStore
+from activities.adapters.store.outreach.opt_outs import OptOutStore
 from activities.adapters.table.port import ConditionFailed
 from activities.adapters.temporal.conversations import Conversations
 from activities.services.access.directory import Directory
@@ -21,6 +22,7 @@ class NumberChanges:
     contacts: Contacts
     conversations: Conversations
     directory: Directory
+    opt_outs: OptOutStore
     resolver: ContactResolver
     seen: SeenStore
     users: Users
@@ -28,6 +30,7 @@ class NumberChanges:
     async def take(self, playbook: Playbook, change: NumberChange) -> None:
         if await self.seen.of_provider(change.key):
             return
+        await self.opt_outs.carry(playbook.id, change.before, change.after)
         while True:
             with suppress(ConditionFailed):
                 await self._unpair(change.before)

@@ -10,7 +10,6 @@ from datetime import UTC, datetime, timedelta
 from activities.adapters.redis.live import Live
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.state import ConversationStore
-from activities.adapters.store.outreach.messages import OutreachStore
 from activities.adapters.store.outreach.opt_outs import OptOutStore
 from activities.adapters.store.whatsapp.outgoing import OutgoingMessages, StoredOutgoing
 from activities.adapters.table.port import ConditionFailed, Operation
@@ -18,6 +17,7 @@ from activities.adapters.temporal.conversations import Conversations
 from activities.adapters.whatsapp.http import NO_ANSWER
 from activities.config import Config
 from activities.services.alerts import Alerts
+from activities.services.outreach.undelivered import Undelivered
 from domain.conversation.commands import SYSTEM, Command
 from domain.conversation.jobs import Send
 from domain.messages import Author, Delivery, Sender
@@ -44,8 +44,8 @@ class Statuses:
     live: Live
     opt_outs: OptOutStore
     outgoing_messages: OutgoingMessages
-    outreach: OutreachStore
     sessions: Sessions
+    undelivered: Undelivered
 
     def __post_init__(self) -> None:
         self._unannounced: dict[str, ConversationId] = {}
@@ -90,7 +90,7 @@ class Statuses:
     async def expire(self, outgoing: StoredOutgoing, outreach: OutreachReference) -> None:
         """A provider's outage must not make a reminder come late."""
         outgoing.cancel()
-        await self.outreach.undelivered(outreach)
+        await self.undelivered.take(outreach, outgoing.message.id)
         await self.record(outgoing)
 
     async def conclude(self, outgoing: OutgoingMessage) -> None:
@@ -102,7 +102,7 @@ class Statuses:
         """An outreach has then failed, and a customer is still waiting for an operator's reply."""
         message, state = outgoing.message, outgoing.state
         if state.job and (outreach := state.job.outreach):
-            await self.outreach.undelivered(outreach, state.error or NO_ANSWER.reason)
+            await self.undelivered.take(outreach, message.id, state.error or NO_ANSWER.reason)
         if message.author is Author.OPERATOR:
             command = Command(
                 kind="undelivered",
