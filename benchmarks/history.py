@@ -11,6 +11,7 @@ from activities.adapters.keyring import Keyring
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.redis.live import Live
 from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.reports.counters import Counters
 from activities.adapters.table.backends import open_table
 from activities.adapters.table.port import Table
 from activities.adapters.temporal.conversations import Conversations
@@ -24,7 +25,7 @@ from domain.conversation.change import Change
 from domain.conversation.commands import Command
 from domain.dialogue.progress import Progress
 from domain.messages import Sender
-from domain.reports.periods import Period
+from domain.reports.periods import Period, day_of
 from domain.session import ConversationId
 from domain.states import CloseReason, HandoffReason
 from domain.states import SessionState as S
@@ -90,6 +91,7 @@ async def seed(stack, size, *, still_open):
     fates = [(n, fate) for n in range(size) if ((fate := FATES[n % 20]) in FATES[:3]) == still_open]
     for start in range(0, len(fates), 200):
         await asyncio.gather(*(put(*each) for each in fates[start : start + 200]))
+    await services[Counters].settle("vendas", day_of(playbook, now))
     await services[Table].close()
 
 

@@ -7,8 +7,7 @@ from domain.conversation.jobs import Notify
 from domain.playbook.model import Playbook
 from domain.session import Session
 from domain.states import SessionState
-from domain.team.customer import labelled_fields as labelled_fields
-from domain.team.customer import name_of
+from domain.team.customer import labelled_fields, name_of
 from domain.team.operators import Account
 
 # Playbooks override phrases by these keys.

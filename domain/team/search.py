@@ -1,10 +1,10 @@
 """How an operator finds a person. The index gives candidates by a term's start; `Query.fit` judges them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import combinations
 
 from domain.addresses import canonical_phone
 from domain.languages import fold
@@ -12,9 +12,11 @@ from domain.playbook.model import Playbook
 from domain.session import Session
 
 # A commit's transaction has room for only so many items, and a session for only so many changes of name.
-NEW_TERMS_AT_ONCE = 10
-MOST_TERMS_FOR_NAMES = 48
-INDEXED_WORDS = 8
+NEW_TERMS_AT_ONCE = 4
+NEW_NAMES_AT_ONCE = 2
+MOST_TERMS_FOR_NAMES = 20
+# What marks a term as a name, each of whose words is indexed.
+NAME = "~"
 # So many people have one in their name that it would find everyone.
 _PARTICLES = frozenset(("da", "das", "de", "do", "dos"))
 _PHONE = re.compile(r"[\d\s()+.-]+")
@@ -26,15 +28,16 @@ def term_for(text: str) -> str:
 
 
 def new_terms(playbook: Playbook, session: Session) -> list[str]:
-    """Phones and addresses, which erasure goes by, and then each word of a name, alone and in pairs."""
+    """Phones and addresses, which erasure goes by, and then names."""
     facts = _facts(playbook, session)
-    terms = [term_for(fact) for kind in ("phone", "email") for fact in facts[kind]]
+
+    def unknown(terms: Iterable[str]) -> list[str]:
+        return [term for term in dict.fromkeys(terms) if len(term) > 1 and term not in session.terms]
+
+    terms = unknown(term_for(fact) for kind in ("phone", "email") for fact in facts[kind])
     if len(session.terms) < MOST_TERMS_FOR_NAMES:
-        names = [_telling(_words(name))[:INDEXED_WORDS] for name in facts["name"]]
-        terms += [word for words in names for word in words]
-        terms += [" ".join(pair) for words in names for pair in _pairs(words)]
-    new = [term for term in dict.fromkeys(terms) if len(term) > 1 and term not in session.terms]
-    return new[:NEW_TERMS_AT_ONCE]
+        terms += unknown(NAME + " ".join(_telling(name)) for name in facts["name"])[:NEW_NAMES_AT_ONCE]
+    return terms[:NEW_TERMS_AT_ONCE]
 
 
 class Fit(IntEnum):
@@ -53,15 +56,19 @@ class Query:
         return canonical_phone(self.text, self.region)
 
     @property
-    def lookups(self) -> list[list[str]]:
-        """Terms to read, in rounds. A pair of words stays rare where each of them is common."""
-        words = _telling(_words(self.text))
-        if len(words) < 2 or "@" in self.text or _PHONE.fullmatch(self.text):
-            rounds = [[term_for(self.phone or self.text)], words[:1]]
-        else:
-            pairs = [(words[0], words[-1]), (words[-1], words[0]), (words[0], words[1])]
-            rounds = [[" ".join(pair) for pair in pairs], [term_for(self.text), words[0], words[-1]]]
-        return [[term for term in dict.fromkeys(terms) if len(term) > 1] for terms in rounds]
+    def term(self) -> str:
+        """What a phone or an address is indexed by, and in format 1 a name too."""
+        return term_for(self.phone or self.text)
+
+    @property
+    def words(self) -> list[str]:
+        """Those to read the index of names by."""
+        words = [] if self.phone or "@" in self.text else _telling(self.text)
+        return list(dict.fromkeys(words[:1] + words[-1:]))
+
+    def may_fit(self, indexed_name: str) -> bool:
+        """Judged from the index alone, so that two common words cost no reading of sessions."""
+        return all(f" {word}" in f" {indexed_name}" for word in self.words)
 
     def fit(self, playbook: Playbook, session: Session) -> Fit:
         facts = _facts(playbook, session)
@@ -99,16 +106,13 @@ def _facts(playbook: Playbook, session: Session) -> dict[str, list[str]]:
 
 
 def _words(text: str) -> list[str]:
-    return [word[:40] for word in re.findall(r"[^\W_]+", fold(text[:200]))]
+    return [word[:30] for word in re.findall(r"[^\W_]+", fold(text[:200]))]
 
 
-def _telling(words: list[str]) -> list[str]:
-    return [word for word in words if len(word) > 1 and word not in _PARTICLES]
-
-
-def _pairs(words: list[str]) -> list[tuple[str, str]]:
-    """The first word with the last comes first, as the likeliest. A long name's middle is left out."""
-    return [*zip(words[:1], words[1:][-1:], strict=False), *combinations(words[:3] + words[3:][-2:], 2)]
+def _telling(name: str) -> list[str]:
+    """At most six, so a very long name loses its middle."""
+    words = [word for word in _words(name) if len(word) > 1 and word not in _PARTICLES]
+    return words[:4] + words[4:][-2:]
 
 
 def _digits(text: str) -> str:

@@ -1,5 +1,6 @@
 """Days, business time, figures and files, with no server."""
 
+import asyncio
 import io
 import math
 import random
@@ -10,6 +11,9 @@ from datetime import UTC, date, datetime
 import pytest
 from openpyxl import load_workbook
 
+from activities.adapters.store.reports.counters import Counters
+from activities.adapters.table.backends import open_table
+from activities.adapters.table.port import Key, Update
 from activities.services.reports.files import as_csv, as_xlsx
 from domain.conversation.change import Change
 from domain.conversation.commands import Command
@@ -150,3 +154,22 @@ async def test_text_stays_text_in_both_kinds_of_file():
     sheet = load_workbook(io.BytesIO(b"".join([chunk async for chunk in as_xlsx(pages(row))]))).active
     assert [cell.value for cell in sheet[1]] == [*row[:4], "bell", 1.5]
     assert [cell.data_type for cell in sheet[1]] == [*"sssss", "n"]
+
+
+async def test_settling_changes_no_figure_and_format_1s_shards_still_count(tmp_path):
+    table = open_table(f"sqlite://{tmp_path}/counters.db")
+    await table.create()
+    counters, days = Counters(table), (date(2027, 3, 1), date(2027, 3, 31))
+    earlier = {"LIVE#2": {"TRIAGE": 2}, "DAY#2027-03-05#2": {"reached:TRIAGE": 2}}
+    await table.transact([Update(Key("COUNTERS#loja", name), add=counts) for name, counts in earlier.items()])
+    for day in [5] * 20 + [8]:
+        change = Change(conversation=PLACE, at=local(day, 23))
+        change.open(None, "s", Sender(), None)
+        await table.transact(list(counters.count(SHOP, change)))
+    for _ in range(2):
+        assert await counters.live("loja") == {"TRIAGE": 23}
+        by_day = await counters.by_day("loja", *days)
+        assert by_day == {date(2027, 3, 5): {"reached:TRIAGE": 22}, date(2027, 3, 8): {"reached:TRIAGE": 1}}
+        await asyncio.gather(*(counters.settle("loja", date(2027, 3, 8)) for _ in range(2)))
+    assert len((await table.query("COUNTERS#loja")).items) == 5
+    await table.close()

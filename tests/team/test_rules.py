@@ -15,7 +15,7 @@ from domain.team.customer import personalised
 from domain.team.notifications import audience
 from domain.team.operators import Account
 from domain.team.outline import outline_of
-from domain.team.search import NEW_TERMS_AT_ONCE, new_terms, term_for
+from domain.team.search import new_terms, term_for
 
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
 SHOP = {
@@ -99,7 +99,7 @@ def test_a_talk_under_way_moves_only_after_a_reminder_and_one_taken_by_hand_neve
 def test_no_name_crowds_out_the_terms_that_erasure_goes_by():
     crowded = session("a1 b2 c3 d4 e5 f6 g7", {"nome": "h1 i2 j3 k4 l5", "cobranca": "Ana@x.com"})
     terms = new_terms(Playbook.model_validate(SHOP), crowded)
-    assert (terms[0], len(terms)) == (term_for("ana@x.com"), NEW_TERMS_AT_ONCE)
+    assert terms == [term_for("ana@x.com"), "~a1 b2 c3 d4 f6 g7", "~h1 i2 j3 k4 l5"]
 
 
 def test_an_outline_loads_and_keeps_no_secret_and_no_open_door():

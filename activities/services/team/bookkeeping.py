@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.conversation.session_items import index_terms
 from activities.adapters.store.reports.counters import Counters
 from activities.adapters.store.team.workloads import Workloads
 from activities.adapters.table.port import Operation
@@ -15,16 +15,15 @@ from domain.team.search import new_terms
 @dataclass
 class Bookkeeping:
     counters: Counters
-    sessions: Sessions
     workloads: Workloads
 
     def writes(self, playbook: Playbook, change: Change) -> Iterator[Operation]:
-        yield from self.standing(change)
-        yield from self.counters.count_history(playbook, change)
+        yield from self.counters.count(playbook, change)
+        yield from self.workloads.writes(change)
         for revision in change.revisions:
             terms = new_terms(playbook, revision.session)
             revision.session.terms += terms
-            yield from self.sessions.index_terms(revision.session, terms)
+            yield from index_terms(revision.session, terms)
 
     def standing(self, change: Change) -> list[Operation]:
         """The counts of open sessions, which one that is erased must leave too."""

@@ -3,21 +3,18 @@
 import asyncio
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from activities.adapters.store.conversation.sessions import Stage
 from activities.adapters.store.reports.counters import Counters
 from activities.services.team.search import Search
 from activities.services.team.sessions import SessionReader
-from activities.services.team.threads import Chapter as Chapter
-from activities.services.team.threads import SessionDetails as SessionDetails
-from activities.services.team.threads import Threads
 from domain.playbook.model import Playbook
 from domain.session import Session
 from domain.states import AGENTS, SessionState
 from domain.team.filters import SessionFilter
-from domain.team.operators import API, Operator
-from domain.team.rows import InboxRow as InboxRow
+from domain.team.operators import Operator
+from domain.team.rows import InboxRow
 
 Tab = Literal["waiting", "mine", "others", "bot", "closed"]
 
@@ -50,11 +47,8 @@ class Inbox:
             "bot": sum(live[state] for state in AGENTS),
         }
 
-    async def listing(
-        self, view: Tab, wanted: SessionFilter | str | None, limit: int
-    ) -> tuple[list[InboxRow], bool]:
+    async def listing(self, view: Tab, wanted: SessionFilter, limit: int) -> tuple[list[InboxRow], bool]:
         """The first `limit`, and whether there are more. Whoever has waited longest comes first."""
-        wanted = wanted if isinstance(wanted, SessionFilter) else SessionFilter(wanted)
         if view == "mine":
             sessions = list(filter(wanted.admits, self.own_sessions))
         else:
@@ -62,10 +56,7 @@ class Inbox:
             sessions = await self._at_stage(stage, wanted, limit + 1, descending=view != "waiting")
         return self._rows(sessions[:limit]), len(sessions) > limit
 
-    async def search(
-        self, query: str, wanted: SessionFilter | str | None, limit: int
-    ) -> tuple[list[InboxRow], bool]:
-        wanted = wanted if isinstance(wanted, SessionFilter) else SessionFilter(wanted)
+    async def search(self, query: str, wanted: SessionFilter, limit: int) -> tuple[list[InboxRow], bool]:
         sessions = await self.finder.find(self.operator, self._contexts(wanted), query, wanted, limit + 1)
         return self._rows(sessions[:limit]), len(sessions) > limit
 
@@ -96,12 +87,6 @@ class Inboxes:
     counters: Counters
     reader: SessionReader
     search: Search
-    threads: Threads
-
-    async def details_of(self, *arguments: Any) -> SessionDetails:
-        """Until the pages ask `Threads`."""
-        given: list[Any] = [API, *arguments]
-        return await self.threads.details_of(*given[-3:])
 
     async def inbox_of(self, operator: Operator) -> Inbox:
         playbooks, owned = await asyncio.gather(self.reader.playbooks(operator), self.reader.owned(operator))

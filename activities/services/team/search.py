@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from activities.adapters.store.contacts import Contacts
-from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.conversation.sessions import Cursors, Sessions
 from activities.config import Config
 from activities.services.access.directory import Directory
 from activities.services.team.sessions import SessionReader
@@ -16,7 +16,8 @@ from domain.team.operators import Operator
 from domain.team.search import Fit, Query
 
 CANDIDATES = 100
-MOST_PAGES = 10
+KEYS = 250
+MOST_PAGES = 20
 MOST_USERS = 20
 # So many of the people found are also looked for in the reader's other contexts.
 ACROSS_CONTEXTS = 5
@@ -43,41 +44,50 @@ class Search:
     ) -> list[Session]:
         """Open sessions first. Whoever has the very words hides those whose name only starts like them."""
         query = Query(text.strip(), self.config.default_region)
-        users, fits = await asyncio.gather(
-            self._of_users(playbooks, query), self._by_terms(playbooks, query, limit)
+        ways = (
+            self._of_users(playbooks, query),
+            self._by_term(playbooks, query, limit),
+            self._by_name(playbooks, query, limit),
         )
-        best = max((fit for fit, _ in [*fits, *users]), default=Fit.NONE)
-        matches = [session for fit, session in [*users, *fits] if fit is best]
+        fits = [each for way in await asyncio.gather(*ways) for each in way]
+        best = max((fit for fit, _ in fits), default=Fit.NONE)
+        matches = [session for fit, session in fits if fit is best]
         matches.sort(key=lambda session: session.updated_at, reverse=True)
         found = {each.id: each for each in [*matches, *await self._others(playbooks, matches, limit)]}
         sessions = list(filter(wanted.admits, self.reader.visible(operator, list(found.values()))))
         sessions.sort(key=lambda each: (each.is_open, each.updated_at), reverse=True)
         return await self.reader.identified(sessions[:limit])
 
-    async def _by_terms(
+    async def _by_term(
         self, playbooks: Mapping[str, Playbook], query: Query, limit: int
     ) -> list[tuple[Fit, Session]]:
         fits: list[tuple[Fit, Session]] = []
-        for terms in query.lookups:
-            for each in await asyncio.gather(
-                *(self._by_term(playbooks, query, term, limit) for term in terms)
-            ):
-                fits += each
-            if fits:
-                break
-        return fits
-
-    async def _by_term(
-        self, playbooks: Mapping[str, Playbook], query: Query, term: str, limit: int
-    ) -> list[tuple[Fit, Session]]:
-        fits: list[tuple[Fit, Session]] = []
         cursor = None
-        for _ in range(MOST_PAGES):
-            sessions, cursor = await self.sessions.matching(term, limit=CANDIDATES, cursor=cursor)
+        for _ in range(MOST_PAGES if query.term[1:] else 0):
+            sessions, cursor = await self.sessions.matching(query.term, limit=CANDIDATES, cursor=cursor)
             fits += _judged(playbooks, query, sessions)
             if not cursor or len(fits) >= limit:
                 break
         return fits
+
+    async def _by_name(
+        self, playbooks: Mapping[str, Playbook], query: Query, limit: int
+    ) -> list[tuple[Fit, Session]]:
+        """It reads by two words in step. Either list holds every match, so the shorter one ends the search."""
+        fits: dict[str, tuple[Fit, Session]] = {}
+        cursors: list[Cursors | None] = [None for _ in query.words]
+        size = CANDIDATES if len(cursors) == 1 else KEYS
+        for _ in range(MOST_PAGES if cursors else 0):
+            pages = await asyncio.gather(
+                *(self.sessions.named(*each, size) for each in zip(query.words, cursors, strict=True))
+            )
+            ids = [id for named, _ in pages for id, name in named if query.may_fit(name) and id not in fits]
+            sessions = await self.sessions.get_many(ids)
+            fits |= {session.id: (fit, session) for fit, session in _judged(playbooks, query, sessions)}
+            cursors = [left for _, left in pages]
+            if not all(cursors) or len(fits) >= limit:
+                break
+        return list(fits.values())
 
     async def _of_users(self, playbooks: Mapping[str, Playbook], query: Query) -> list[tuple[Fit, Session]]:
         """A paired sender's messages need not carry the name or address that the directory knows them by."""

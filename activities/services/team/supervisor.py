@@ -11,6 +11,7 @@ import structlog
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.redis.live import RESYNC, SESSIONS, Event, Live
 from activities.adapters.store.conversation.sessions import Sessions
+from activities.adapters.store.reports.counters import Counters
 from activities.adapters.store.team.accounts import AccountStore
 from activities.adapters.store.team.backfill import BackfillMark
 from activities.adapters.store.team.outlines import Outlines
@@ -19,6 +20,7 @@ from activities.services.playbook.contexts import Contexts
 from activities.services.team.assignment import Assigner
 from domain.errors import ProsaError, TooLarge
 from domain.playbook.model import Playbook
+from domain.reports.periods import day_of
 from domain.session import Session
 from domain.states import AGENTS
 from domain.team.search import new_terms
@@ -28,6 +30,7 @@ log = structlog.get_logger()
 # Events say when to look. This is for one that Redis lost, or that came before a lagging index had caught up.
 LOOK_SECONDS = 3
 SWEEP_SECONDS = 15
+SETTLE_SECONDS = 900
 # A takeover that was on its way when its operator lost access commits within this time.
 IN_FLIGHT = timedelta(minutes=2)
 BACKFILL_PAGE = 50
@@ -39,6 +42,7 @@ class Supervisor:
     assigner: Assigner
     backfill_mark: BackfillMark
     contexts: Contexts
+    counters: Counters
     live: Live
     outlines: Outlines
     playbooks: Playbooks
@@ -52,7 +56,11 @@ class Supervisor:
     async def run(self) -> None:
         """Until cancelled."""
         await asyncio.gather(
-            self._on_changes(self._outline), self._on_changes(self._assign), self._sweep(), self._backfill()
+            self._on_changes(self._outline),
+            self._on_changes(self._assign),
+            _every(SWEEP_SECONDS, self._return_stranded),
+            _every(SETTLE_SECONDS, self._settle_counters),
+            self._backfill(),
         )
 
     async def _on_changes(self, chore: Callable[[], Awaitable[None]]) -> None:
@@ -77,11 +85,6 @@ class Supervisor:
         if any(team.assign == "auto" for each in self.playbooks.all() for team in each.teams.values()):
             await self.assigner.assign_all()
 
-    async def _sweep(self) -> None:
-        while True:
-            await _surviving(self._return_stranded)
-            await asyncio.sleep(SWEEP_SECONDS)
-
     async def _return_stranded(self) -> None:
         """Whoever takes access away does this at once, but may die first."""
         began, since = datetime.now(UTC), self._swept_at
@@ -90,12 +93,16 @@ class Supervisor:
                 await self.assigner.return_stranded(account)
         self._swept_at = began
 
+    async def _settle_counters(self) -> None:
+        for playbook in await self.contexts.all_playbooks():
+            await self.counters.settle(playbook.id, day_of(playbook, datetime.now(UTC)))
+
     async def _backfill(self) -> None:
         while not await _surviving(self._index_earlier_sessions):
             await asyncio.sleep(SWEEP_SECONDS)
 
     async def _index_earlier_sessions(self) -> None:
-        """Once for a store: format 1 has no facets, no outlines, and no terms for a middle name."""
+        """Once for a store: format 1 has no facets, no outlines, and no index of names' words."""
         is_done, cursor = await self.backfill_mark.get()
         contexts: set[str] = set()
         while not is_done:
@@ -119,6 +126,12 @@ class Supervisor:
 def _concerns_people(event: Event) -> bool:
     """Not a receipt, or a turn that leaves a session with the bot."""
     return event == RESYNC or ("state" in event and event["state"] not in AGENTS)
+
+
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await _surviving(chore)
+        await asyncio.sleep(seconds)
 
 
 async def _surviving(chore: Callable[[], Awaitable[None]]) -> bool:

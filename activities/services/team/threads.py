@@ -51,10 +51,6 @@ class SessionDetails(InboxRow):
         return self._own.audit
 
     @property
-    def earlier(self) -> list[Session]:
-        return [each.session for each in reversed(self.thread) if each is not self._own]
-
-    @property
     def _own(self) -> Chapter:
         return next(each for each in self.thread if each.session.id == self.session.id)
 

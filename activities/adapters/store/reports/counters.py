@@ -1,68 +1,112 @@
-"""The counters, kept in the transaction that moves a session, so they are exact."""
+"""The counters, kept in the transaction that moves a session, so they are exact.
+
+A commit adds to one item, `LIVE#day#shard`, both its change in the open sessions and its day's counts. Once
+the day is over, `settle` folds the first into `LIVE#0` and the second into `DAY#day#0`, so that neither is
+read from many items. Readers add up whatever is there, format 1's shards included.
+"""
 
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 
-from activities.adapters.table.port import Key, Operation, Table, Update, query_all
+from activities.adapters.table.port import (
+    ConditionFailed,
+    Delete,
+    Item,
+    Key,
+    Operation,
+    Table,
+    Update,
+    query_all,
+)
 from domain.conversation.change import Change
 from domain.playbook.model import Playbook
 from domain.reports.counts import day_counts, live_counts
 from domain.reports.figures import Cell, team_counts
 from domain.reports.periods import day_of
+from domain.states import SessionState
 
 # DynamoDB cancels one of two transactions that touch an item at once, so they spread over shards.
 SHARDS = 16
+_STATES = frozenset(SessionState)
+# It tells `settle` whether an item has changed since it was read.
+_WRITES = "writes"
 
 
 class Counters:
     def __init__(self, table: Table) -> None:
         self._table = table
 
-    def count_live(self, change: Change) -> Iterator[Operation]:
-        live = Counter[str]()
-        for revision in change.revisions:
-            live.update(live_counts(revision))
-        return _adding(change, {f"LIVE#{secrets.randbelow(SHARDS)}": live})
-
-    def count_history(self, playbook: Playbook, change: Change) -> Iterator[Operation]:
+    def count(self, playbook: Playbook, change: Change) -> Iterator[Operation]:
         """A team's items need no shards: each is one operator's, who does one thing at a time."""
-        counts = defaultdict[str, Counter[str]](Counter)
-        counts[f"DAY#{day_of(playbook, change.at)}#{secrets.randbelow(SHARDS)}"] = day_counts(
-            playbook, change
-        )
+        cells = defaultdict[Cell, Counter[str]](Counter)
         for revision in change.revisions:
             for cell, figures in team_counts(playbook, revision, change.at):
-                counts[f"TEAM#{cell.day}#{cell.team}#{cell.operator}"].update(figures)
-        return _adding(change, counts)
+                cells[cell].update(figures)
+        for cell, counts in cells.items():
+            yield Update(_key(playbook.id, f"TEAM#{cell.day}#{cell.team}#{cell.operator}"), add=counts)
+        yield from _recent(change, day_of(playbook, change.at), day_counts(playbook, change))
+
+    def count_live(self, change: Change) -> Iterator[Operation]:
+        """Only the change in the open sessions."""
+        return _recent(change, change.at.date(), Counter())
 
     async def live(self, context: str) -> Counter[str]:
         total = Counter[str]()
-        async for _, counts in self._between(context, "LIVE#", "LIVE#~"):
-            total.update(counts)
+        for item in await self._between(context, "LIVE#", "LIVE#~"):
+            total.update(_standing(item))
         return total
 
     async def by_day(self, context: str, first: date, last: date) -> dict[date, Counter[str]]:
         days = defaultdict[date, Counter[str]](Counter)
-        async for name, counts in self._between(context, f"DAY#{first}", f"DAY#{last}~"):
-            days[date.fromisoformat(name.split("#")[1])].update(counts)
+        for kind in ("DAY", "LIVE"):
+            for item in await self._between(context, f"{kind}#{first}", f"{kind}#{last}~"):
+                if day := _day(item):
+                    days[day].update(_history(item))
         return days
 
     async def by_team(self, context: str, first: date, last: date) -> dict[Cell, dict[str, int]]:
         cells = {}
-        async for name, counts in self._between(context, f"TEAM#{first}", f"TEAM#{last}~"):
-            _, day, team, operator = name.split("#", 3)
-            cells[Cell(date.fromisoformat(day), team, operator)] = counts
+        for item in await self._between(context, f"TEAM#{first}", f"TEAM#{last}~"):
+            _, day, team, operator = item["SK"].split("#", 3)
+            cells[Cell(date.fromisoformat(day), team, operator)] = _history(item)
         return cells
 
-    async def _between(
-        self, context: str, first: str, last: str
-    ) -> AsyncIterator[tuple[str, dict[str, int]]]:
-        for item in await query_all(self._table, f"COUNTERS#{context}", between=(first, last)):
-            yield item["SK"], {name: count for name, count in item.items() if name not in ("PK", "SK")}
+    async def settle(self, context: str, today: date) -> None:
+        """Any number of processes may: one wins each item, and a late write leaves it for next time."""
+        for item in await self._between(context, "LIVE#", "LIVE#~"):
+            if (day := _day(item)) and day < today:
+                parts = {"LIVE#0": _standing(item), f"DAY#{day}#0": _history(item)}
+                moves = [Update(_key(context, name), add=counts) for name, counts in parts.items() if counts]
+                with suppress(ConditionFailed):
+                    await self._table.transact([Delete(Key.of(item), {_WRITES: item[_WRITES]}), *moves])
+
+    async def _between(self, context: str, first: str, last: str) -> list[Item]:
+        return await query_all(self._table, _key(context, first).pk, between=(first, last))
 
 
-def _adding(change: Change, counts: Mapping[str, Mapping[str, int]]) -> Iterator[Operation]:
-    partition = f"COUNTERS#{change.conversation.context}"
-    return (Update(Key(partition, name), add=steps) for name, steps in counts.items() if steps)
+def _key(context: str, name: str) -> Key:
+    return Key(f"COUNTERS#{context}", name)
+
+
+def _recent(change: Change, day: date, counts: Counter[str]) -> Iterator[Operation]:
+    for revision in change.revisions:
+        counts.update(live_counts(revision))
+    if counts:
+        key = _key(change.conversation.context, f"LIVE#{day}#{secrets.randbelow(SHARDS)}")
+        yield Update(key, add={**counts, _WRITES: 1})
+
+
+def _day(item: Item) -> date | None:
+    _, *parts = item["SK"].split("#")
+    return date.fromisoformat(parts[0]) if len(parts) > 1 else None
+
+
+def _standing(item: Item) -> dict[str, int]:
+    return {name: count for name, count in item.items() if name in _STATES}
+
+
+def _history(item: Item) -> dict[str, int]:
+    return {name: count for name, count in item.items() if name not in (*_STATES, _WRITES, "PK", "SK")}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from activities.adapters.store.conversation.sessions import owned_key
+from activities.adapters.store.conversation.session_items import owned_key
 from activities.adapters.table.port import (
     ConditionFailed,
     Delete,
