@@ -12,7 +12,9 @@ from pydantic import BaseModel, Field
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.transcripts import Transcripts
 from activities.adapters.store.reports.counters import Counters
+from activities.services.knowledge.documents import Documents
 from activities.services.reports.exports import bounds
+from domain.knowledge.sources import entry_id
 from domain.playbook.model import Playbook
 from domain.reports.counts import named
 from domain.reports.figures import mean_rating
@@ -80,6 +82,7 @@ class Overview(BaseModel):
 @dataclass
 class Overviews:
     counters: Counters
+    documents: Documents
     sessions: Sessions
     transcripts: Transcripts
 
@@ -133,10 +136,11 @@ class Overviews:
 
     async def _unanswered(self, playbook: Playbook, period: Period) -> list[Unanswered]:
         start, _ = period.moments(playbook, datetime.now(UTC))
+        answered = await self.documents.answered(playbook.id)
         return [
             Unanswered(session_id=message.id.thread, id_context=playbook.id, text=message.text, at=message.at)
             for message in await self.transcripts.unanswered(playbook.id, LISTED)
-            if message.at >= start and message.text
+            if message.at >= start and message.text and entry_id(message.text) not in answered
         ]
 
     async def _menu_picks(self, playbook: Playbook, period: Period) -> list[MenuPick]:

@@ -17,9 +17,8 @@ from domain.conversation.commands import PHONE, Command, Opening, Outcome
 from domain.dialogue.policy.walk import open_topic
 from domain.errors import Conflict, Invalid, NotFound
 from domain.fields import FieldValue
-from domain.messages import Author, Delivery, Media, Message, Template
-from domain.phrases import fill
-from domain.playbook.model import Playbook
+from domain.messages import Author, Delivery, Media, Message
+from domain.playbook.templates import fill_template, offered_templates
 from domain.playbook.validation import unknown
 from domain.session import Session
 from domain.team.actions import not_owner
@@ -56,7 +55,7 @@ class OperatorActions:
         await self._check_access(session)
         approved = None
         if template:
-            approved, text = _template(playbook, template, params or {})
+            approved, text = fill_template(playbook, template, params or {})
         try:
             outcome = await self._command(
                 operator,
@@ -69,9 +68,7 @@ class OperatorActions:
             )
         except Conflict as refusal:
             if refusal.code == "window_closed":
-                refusal.extra["templates"] = [
-                    {"name": t.name, "params": t.params} for t in playbook.templates
-                ]
+                refusal.extra["templates"] = offered_templates(playbook)
             raise
         return await self._message(outcome)
 
@@ -186,24 +183,3 @@ class OperatorActions:
         if not message:
             raise NotFound("unknown_session", "This session has been erased.")
         return message
-
-
-def _template(playbook: Playbook, name: str, params: dict[str, str] | list[str]) -> tuple[Template, str]:
-    """The template to send, and its text for the transcript."""
-    approved = next((template for template in playbook.templates if template.name == name), None)
-    if approved is None:
-        names = ", ".join(template.name for template in playbook.templates) or "none"
-        raise Invalid("unknown_template", f"The playbook has no template {name!r}. It has: {names}.")
-    named = params if isinstance(params, dict) else dict(zip(approved.params, params, strict=False))
-    # Meta refuses a parameter that is empty or holds a line break.
-    values = {param: " ".join(named.get(param, "").split()) for param in approved.params}
-    if len(params) != len(values) or not all(values.values()):
-        raise Invalid(
-            "template_params", f"The template {name!r} takes: {', '.join(approved.params) or 'nothing'}."
-        )
-    template = Template(
-        name=name, language=approved.language or playbook.language.replace("-", "_"), params=values
-    )
-    return template, fill(approved.text, values) if approved.text else " ".join(
-        [f"[{name}]", *values.values()]
-    )

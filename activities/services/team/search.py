@@ -73,7 +73,7 @@ class Search:
     async def _by_name(
         self, playbooks: Mapping[str, Playbook], query: Query, limit: int
     ) -> list[tuple[Fit, Session]]:
-        """It reads by two words in step. Either list holds every match, so the shorter one ends the search."""
+        """It reads by two words in step. Each list holds every match, so the shorter ends the search."""
         fits: dict[str, tuple[Fit, Session]] = {}
         cursors: list[Cursors | None] = [None for _ in query.words]
         size = CANDIDATES if len(cursors) == 1 else KEYS

@@ -43,16 +43,8 @@ class SessionDetails(InboxRow):
     labels: list[str]
 
     @property
-    def messages(self) -> list[Message]:
-        return self._own.messages
-
-    @property
     def audit(self) -> list[AuditEntry]:
-        return self._own.audit
-
-    @property
-    def _own(self) -> Chapter:
-        return next(each for each in self.thread if each.session.id == self.session.id)
+        return next(each.audit for each in self.thread if each.session.id == self.session.id)
 
 
 @dataclass

@@ -83,7 +83,7 @@ class Sessions:
 
     def index_anew(self, session: Session, terms: Sequence[str]) -> list[Operation]:
         """For a session stored before it had facets. They fail if it has since changed or gone."""
-        unchanged = Check(session_key(session.id), {"version": session.version})
+        unchanged = Check(session_key(session.id), {"version": session.version, "erased": None})
         facets = (put_facet(session, facet) for facet in facets_of(session) if facet not in session.facets)
         writes = [*index_terms(session, terms), *facets]
         return [unchanged, *writes] if writes else []
@@ -153,7 +153,7 @@ class Sessions:
     async def named(
         self, word: str, cursors: Cursors | None, limit: int
     ) -> tuple[list[tuple[str, str]], Cursors]:
-        """Session ids, each with a name that has a word starting so. No cursor is left after the last page."""
+        """Session ids, each with a name that has a word starting so. After the last page, no cursors."""
         asked = dict.fromkeys(NAME_INDEXES) if cursors is None else cursors
         pages = await asyncio.gather(
             *(
