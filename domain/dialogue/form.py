@@ -8,14 +8,9 @@ from domain.fields import FieldValue
 from domain.fields.stored import display, fits
 from domain.playbook.field import Field
 from domain.playbook.model import Playbook
-from domain.playbook.topic import Topic
 from domain.steps.course import Course, Status, is_settled
 
 T = TypeVar("T")
-
-
-def topic_of(playbook: Playbook, topic_id: str | None) -> Topic | None:
-    return playbook.topic(topic_id)
 
 
 class Form:

@@ -43,4 +43,5 @@ conversations:
       - {user: quero terceirizar a TI da empresa, topic: suporte}
       - {user: "12", asking: servidor}
       - {user: não, fields: {computadores: 12, servidor: false}, state: DATA_COLLECT}
-      - {user: cancelar, state: CLOSED}
+      - {user: cancelar, state: DATA_COLLECT}
+      - {user: sim, state: CLOSED, close_reason: cancelled}

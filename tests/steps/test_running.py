@@ -128,7 +128,8 @@ async def test_files_come_from_a_system_and_from_beside_the_playbook(stack):
     person = await use(stack, "fatura")
     sent = [it for it in await stack.messages(person.last["session_id"]) if it["media"]]
     assert [it["media"]["filename"] for it in sent] == ["maio.pdf", "manual.txt"]
-    copies = [(await stack.api.get(f"/api/messages/{it['id']}/file")).content for it in sent]
+    session = f"/api/sessions/{person.last['session_id']}"
+    copies = [(await stack.api.get(f"{session}/messages/{it['id']}/file")).content for it in sent]
     assert copies == [BILL, b"Ligue na tomada."]
 
 
