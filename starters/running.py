@@ -11,6 +11,7 @@ import structlog
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.redis.live import Live
 from activities.services.conversation.recovery import Recovery
+from activities.services.knowledge.indexes import Indexes
 from activities.services.llm.models import Models
 from activities.services.privacy.retention import Expiry
 from activities.services.team.supervisor import Supervisor
@@ -42,10 +43,11 @@ async def run(
     async with AsyncExitStack() as exits:
         services = await exits.enter_async_context(open_services(settings))
         if watch:
-            exits.callback(asyncio.create_task(services[Playbooks].watch()).cancel)
+            exits.callback(asyncio.create_task(services[Playbooks].watch(services[Indexes].prepare)).cancel)
         if worker:
             from starters.worker import build_worker
 
+            exits.callback(asyncio.create_task(services[Indexes].prepare()).cancel)
             await services[Models].prepare()
             await exits.enter_async_context(build_worker(services))
             await services[Expiry].schedule()

@@ -15,6 +15,7 @@ COMMANDS = {
         ("chat", "chat:chat", "Talk to a running system from the terminal."),
         ("init", "playbook.init:init", "Start a playbook folder."),
         ("check", "playbook.check:check", "Validate playbooks and run their scripted conversations."),
+        ("evaluate", "playbook.evaluate:evaluate", "Measure how well a playbook understands messages."),
         ("schema", "playbook.schema:schema", "Print the playbook's JSON Schema, for editors."),
     ],
     "Run": [

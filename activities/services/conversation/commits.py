@@ -131,7 +131,9 @@ class Commits:
 
     def _along(self, change: Change, playbook: Playbook, answers: dict[str, Answer]) -> Iterator[Operation]:
         conversation, store = change.conversation, self.conversation_store
-        yield store.not_erased(conversation.contact)
+        # An erasure also marks each stored session, whose own condition then spares this check.
+        if not change.revisions or any(revision.is_new for revision in change.revisions):
+            yield store.not_erased(conversation.contact)
         yield from (self.transcripts.put(conversation, message) for message in change.messages)
         yield from (store.put_job(conversation, job) for job in change.jobs)
         yield from self.bookkeeping.writes(playbook, change)

@@ -121,7 +121,7 @@ class Eraser:
                 )
 
     async def cut_off(self, request: ErasureRequest) -> ErasurePlan:
-        """End access. What each contact holds is read last, when no commit can add to it."""
+        """End access. What each contact holds is read last, when it can open no more sessions."""
         contacts = set(request.contacts)
         if request.user:
             if user := await self.users.get(request.user):
@@ -131,11 +131,11 @@ class Eraser:
         for contact in await self.lookup.with_merged(contacts):
             data = await self._data_of(contact, request.user)
             if not data.shared:
-                # The aliases go first, so that a new message makes a new contact and never meets the
-                # tombstone.
+                # The aliases go first, so that a new message makes a new contact and meets no tombstone.
                 await self.deletion.drop_aliases(contact)
                 await self.deletion.tombstone(contact, datetime.now(UTC))
-                found.append(await self._data_of(contact, request.user))
+                found.append(data := await self._data_of(contact, request.user))
+                await asyncio.gather(*map(self.sessions.mark_erased, data.sessions))
             elif request.user:
                 found.append(data)
         await self._log(request.model_copy(update={"contacts": [data.contact for data in found]}))
