@@ -1,8 +1,9 @@
 """A playbook's small sections: numbers, handoff, teams, templates, timers and canned replies."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
+from pydantic import ModelWrapValidatorHandler, PrivateAttr, model_validator
 
 from domain.playbook import hours as business_hours
 from domain.playbook.validation import (
@@ -30,6 +31,20 @@ class Channels(Authored):
     """Each number's `phone_number_id` in Meta's Cloud API."""
     evolution: OneOrMore[Text] = ()
     """Evolution API instance names."""
+    _order: tuple[str, ...] = PrivateAttr(())
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_the_order(cls, data: Any, build: ModelWrapValidatorHandler[Self]) -> Self:
+        channels = build(data)
+        if isinstance(data, dict):
+            channels._order = tuple(data)
+        return channels
+
+    @property
+    def numbers(self) -> list[tuple[str, str]]:
+        """Each with its provider, as written: outreach goes by the first."""
+        return [(channel, account) for channel in self._order for account in getattr(self, channel)]
 
 
 class Handoff(Authored):
