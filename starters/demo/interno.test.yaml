@@ -4,6 +4,7 @@ conversations:
     turns:
       - {user: esqueci minha senha, reply: senha.example.com, state: TRIAGE}
       - {user: "como faço pra pedir ferias?", reply: [Portal do RH, "Fonte: RH"]}
+      - {user: "qual o limite de hotel no interior?", reply: ["R$ 260,00", Política de Viagens, p. 1]}
       - {user: tchau, state: CLOSED}
 
   - name: Admite que não sabe e chama uma pessoa

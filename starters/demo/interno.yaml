@@ -5,7 +5,8 @@ language: pt-BR
 access: members
 
 # With no topics, the assistant only answers questions.
-knowledge: [ti.md, rh.md]
+knowledge: [ti.md, rh.md, viagens.pdf]
+synonyms: {VR: vale-refeição}
 
 handoff:
   notify: [helpdesk@example.com]
