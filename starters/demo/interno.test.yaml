@@ -9,5 +9,5 @@ conversations:
 
   - name: Admite que não sabe e chama uma pessoa
     turns:
-      - {user: "tem estacionamento para bicicleta?", state: TRIAGE}
+      - {user: "posso trazer meu cachorro?", state: TRIAGE}
       - {user: sim, state: HANDOFF_PENDING}
