@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import groupby, pairwise
 
+from tests.chaos import outreach
 from tests.chaos.cases import cases_of, cause_of_repeat, fault_near
 from tests.conversation.states.edges import EDGES
 
@@ -57,7 +58,8 @@ def answered(evidence, case):
             if is_bots and not turns[message["at"]]:
                 yield f"{message['id']} has no answer"
     for before, message in pairwise(case.messages):
-        if before["author"] == message["author"] == "bot" and "vou encerrar" not in message["text"]:
+        is_unasked = "vou encerrar" in message["text"] or outreach.is_notice(message)
+        if before["author"] == message["author"] == "bot" and not is_unasked:
             yield f"{message['id']} answers nothing"
     if len(case.at_gate) > case.owed_at_gate:
         yield "more was sent than the transcript and the gate account for"
@@ -72,7 +74,7 @@ def delivered(evidence, case):
         for message in session["messages"]:
             if message not in case.outgoing or message in excused:
                 continue
-            is_silenced = message["author"] == "bot" and session["owner"]
+            is_silenced = message["author"] == "bot" and (session["owner"] or outreach.is_notice(message))
             if message["delivery"] == "cancelled" and message["id"] in case.carried:
                 yield f"{message['id']} is marked cancelled, but was sent"
             elif is_silenced and message["delivery"] in ("cancelled", "unknown"):
@@ -94,6 +96,9 @@ def repeats(evidence, case):
     yield from (f"{id} was sent {len(sends)} times" for id, sends in case.carried.items() if len(sends) > 3)
 
 
+of_each_person(outreach.TITLE)(outreach.goes_once)
+
+
 @of_each_person("Sessions walk only legal edges")
 def legal_edges(evidence, case):
     for session in case.sessions:
@@ -103,6 +108,8 @@ def legal_edges(evidence, case):
                 yield f"{session['id']} went {edge['from']} → {edge['to']} from {state}"
             state = edge["to"]
         is_forced = session["close_reason"] == "access_revoked" and case.person["revoked"]
+        # A scheduled message that expires in the outbox closes its session.
+        is_forced = is_forced or (session["close_reason"] == "failed" and case.person.get("outreach"))
         if session["state"] != ("CLOSED" if is_forced else state):
             yield f"{session['id']} is {session['state']}, but its edges lead to {state}"
 

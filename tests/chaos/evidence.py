@@ -30,6 +30,7 @@ async def gather_evidence(world, crowd, faults):
 
     runs = [run async for run in stack.temporal.list_workflows("ExecutionStatus != 'ContinuedAsNew'")]
     workflows = await each(_workflow, {(run.id, run.workflow_type) for run in runs})
+    outreach = await _items(stack, "/api/outreach")
     sessions = await each(_session, await _items(stack, "/api/sessions"))
     await crowd.finish_errands()
     standins = (*world.providers.values(), world.model, world.crm)
@@ -41,6 +42,7 @@ async def gather_evidence(world, crowd, faults):
             "workflows": workflows,
             "failed_runs": [run.id for run in runs if run.status.name not in ("RUNNING", "COMPLETED")],
             "sessions": sessions,
+            "outreach": outreach,
             "parked": await _items(stack, "/api/admin/parked"),
             "alerts": await _items(stack, "/api/admin/alerts"),
             "team_mails": [asdict(mail) for mail in await stack.mailbox.mails_to(TEAM)],

@@ -83,6 +83,8 @@ class Record:
     addresses: list
     lines: list = field(default_factory=list)
     commands: list = field(default_factory=list)
+    # The messages that were scheduled for them.
+    outreach: list = field(default_factory=list)
     # The answers that their first session must hold.
     fields: dict = field(default_factory=dict)
     crm_ids: dict = field(default_factory=dict)

@@ -307,3 +307,14 @@ def server_error(plot):
 @breaks("for a bug", "parked")
 def parked_message(plot):
     plot.evidence["parked"].append({"cause": "This turn could not be stored."})
+
+
+@breaks("scheduled message", "and not sent")
+def scheduled_message_never_sent(plot):
+    next(it for it in plot.evidence["outreach"] if it["topic"])["status"] = "scheduled"
+
+
+@breaks("scheduled message", "with 2 messages")
+def scheduled_message_sent_twice(plot):
+    session = next(it for it in plot.evidence["sessions"] if it["topic"] and "avisos" in it["id_context"])
+    session["messages"].append(session["messages"][0])

@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 
+from tests.chaos.outreach import reminded
 from tests.chaos.people import Person, Stalled
 from tests.chaos.world import OPERATORS, SECRET
 from tests.harness.pairing import code_in, other_than
@@ -161,7 +162,7 @@ async def _reply(person, operator, session, word):
     await person.command(operator, session, "messages", text=f"{word} de {operator}", message_id=word)
 
 
-SCRIPTS = (lead, hasty, served, interrupted, fickle, absent, member, stranger)
+SCRIPTS = (lead, hasty, served, interrupted, fickle, absent, member, stranger, reminded)
 _CONTEXTS = {absent: "apressado", member: "interno", stranger: "interno"}
 
 
@@ -171,6 +172,7 @@ async def converse(crowd, seed, count, span):
     async def live(number):
         rng, script = random.Random(f"person {seed} {number}"), SCRIPTS[number // 2 % len(SCRIPTS)]
         channel, context = ("meta", "evolution")[number % 2], _CONTEXTS.get(script, "vendas")
+        context = f"avisos_{channel}" if script is reminded else context
         person = Person(crowd, rng, number, script.__name__, channel, context)
         await asyncio.sleep(rng.uniform(0, span))
         try:

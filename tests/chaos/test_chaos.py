@@ -23,7 +23,7 @@ async def evidence(tmp_path_factory):
     """Every script on both providers, under one brief fault of every kind."""
     folder = tmp_path_factory.mktemp("chaos")
     print(f"Seed {SEED}. The logs and evidence.json are in {folder}")
-    size = {"conversations": 16, "faults": len(KINDS), "gap": 0.4, "length": 0.2}
+    size = {"conversations": 18, "faults": len(KINDS), "gap": 0.4, "length": 0.2}
     return await run(folder, seed=SEED, store="dynamodb", **size)
 
 

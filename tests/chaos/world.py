@@ -10,6 +10,7 @@ from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 
 from starters.dev import servers
 from starters.dev.process import HOST, START_SECONDS, Process, free_port
+from tests.chaos import outreach
 from tests.harness.aws import aws_environment, ministack
 from tests.harness.mailbox import Mailbox
 from tests.harness.proxy import Relay, relay_to
@@ -51,13 +52,17 @@ _CONTEXTS = {
     "apressado": f"{_SALES}timers: {{burst: 0, idle: {IDLE}}}",
     "interno": "access: members\nknowledge: [bonus.md]\ntimers: {burst: 0}",
 }
-PLAYBOOKS = {
-    f"{id}.yaml": f"id: {id}\nchannels: {{meta: {id}, evolution: {id}}}\n{body}\n"
-    for id, body in _CONTEXTS.items()
-} | {
-    "faq.md": "## Qual é a garantia?\n\nA instalação tem garantia de 12 meses.\n",
-    "bonus.md": f"## Qual é o bônus da diretoria?\n\nO bônus da diretoria é de {SECRET}.\n",
-}
+PLAYBOOKS = (
+    {
+        f"{id}.yaml": f"id: {id}\nchannels: {{meta: {id}, evolution: {id}}}\n{body}\n"
+        for id, body in _CONTEXTS.items()
+    }
+    | {
+        "faq.md": "## Qual é a garantia?\n\nA instalação tem garantia de 12 meses.\n",
+        "bonus.md": f"## Qual é o bônus da diretoria?\n\nO bônus da diretoria é de {SECRET}.\n",
+    }
+    | outreach.playbooks(_SALES)
+)
 
 
 @dataclass
@@ -106,6 +111,7 @@ async def running_world(folder, store):
             "PROSA_EVENTS_URL": hook._replace(netloc=to_crm.address).geturl(),
             "PROSA_EVENTS_TIMEOUT_SECONDS": CRM_TIMEOUT,
             "PROSA_OTP_RESEND_SECONDS": 0,
+            "PROSA_EVOLUTION_OUTREACH_PER_MINUTE": 600,
         }
         stack = await enter(
             running_stack(
