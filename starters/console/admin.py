@@ -8,11 +8,14 @@ from activities.config import Config
 from activities.services.access.directory import Directory
 from activities.services.alerts import Alerts
 from activities.services.crm.events import CrmEvents
+from activities.services.knowledge.base import KnowledgeBase
+from activities.services.knowledge.documents import Documents
 from activities.services.outreach.opt_outs import OptOuts
 from activities.services.outreach.scheduling import Scheduler
 from activities.services.team.accounts import Accounts
 from activities.services.team.talk_tokens import TalkTokens
 from domain.addresses import canonical_phone
+from domain.errors import NotFound
 from domain.messages import Sender
 from domain.outreach.message import OutreachStatus
 from starters.console.frame import Framed, page_router
@@ -20,6 +23,7 @@ from starters.http.auth import admin_only
 from starters.http.crm import list_undelivered
 from starters.http.injection import Uses
 from starters.http.paging import Cursor
+from starters.http.reports import Chosen
 
 ROWS = 50
 
@@ -45,6 +49,26 @@ async def show_contexts(frame: Framed) -> Response:
 @router.get("/operators")
 async def show_operators(frame: Framed, accounts: Uses[Accounts]) -> Response:
     return await frame.show("admin/operators.html", accounts=await accounts.all_operators())
+
+
+@router.get("/knowledge")
+async def show_knowledge(
+    frame: Framed,
+    playbooks: Chosen,
+    documents: Uses[Documents],
+    knowledge: Uses[KnowledgeBase],
+    q: Annotated[str, Query(max_length=500)] = "",
+) -> Response:
+    playbook, q = next((each for each in playbooks if each.id not in frame.inbox.former), None), q.strip()
+    if not playbook:
+        raise NotFound("unknown_context", "There is no such context.")
+    return await frame.show(
+        "admin/knowledge.html",
+        playbook=playbook,
+        documents=await documents.listed(playbook),
+        q=q,
+        result=q and await knowledge.search(playbook, [], q),
+    )
 
 
 @router.get("/tokens")

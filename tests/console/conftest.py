@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.console.office import PLAYBOOKS, Desk, Visitor
+from tests.console.office import Desk, Visitor, playbooks_in
 from tests.harness.lagging import lagging_indexes
 from tests.harness.proxy import Mishap, relay_to
 from tests.standins.crm import Crm
@@ -20,11 +20,12 @@ async def store(request):
 
 
 @pytest.fixture(scope="package")
-async def office(start_stack, store):
+async def office(start_stack, store, tmp_path_factory):
     """A stack, with its stand-ins as `meta` and `crm`."""
     async with Meta() as meta, Crm() as crm:
         env = meta.env | crm.env | store[1] | {"PROSA_TEMPORAL_UI_URL": "http://127.0.0.1:1"}
-        async with start_stack(playbooks=PLAYBOOKS, store=store[0], env=env) as stack:
+        playbooks = playbooks_in(tmp_path_factory.mktemp("playbooks"))
+        async with start_stack(playbooks=playbooks, store=store[0], env=env) as stack:
             stack.meta, stack.crm, meta.targets = meta, crm, [stack.url]
             yield stack
 

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import shutil
 from datetime import UTC, datetime, timedelta
 
 from playwright.async_api import expect
@@ -53,9 +54,7 @@ canned:
 timezone: UTC
 hours: {{mon-sun: ["{OPENING:%H}:00-{OPENING:%H}:30"]}}""",
 }
-PLAYBOOKS = {file.name: file.read_text() for file in DEMO_PLAYBOOKS.iterdir()} | {
-    f"{id}.yaml": f"id: {id}{FORM}{rest}" for id, rest in _CONTEXTS.items()
-}
+PLAYBOOKS = {f"{id}.yaml": f"id: {id}{FORM}{rest}" for id, rest in _CONTEXTS.items()}
 PLAYBOOKS["agenda.yaml"] = """id: agenda
 access: public
 topics:
@@ -75,6 +74,13 @@ def livres(values, key):
 def marcar(values, key):
     raise TimeoutError
 """
+
+
+def playbooks_in(folder):
+    shutil.copytree(DEMO_PLAYBOOKS, folder, dirs_exist_ok=True)
+    for name, text in PLAYBOOKS.items():
+        (folder / name).write_text(text)
+    return folder
 
 
 async def new_operator(stack, **form):

@@ -5,17 +5,34 @@ import re
 import pytest
 
 from domain.states import SessionState
-from starters.console.rendering import FOLDER, duration
+from starters.console.rendering import FOLDER, duration, templates
 from tests.console.catalogues import assert_all_is_translated
 from tests.console.office import Visitor, new_operator
 from tests.conversation.shop import TO, Customer
 from tests.harness.pairing import Person, new_lid
-from tests.harness.stack import new_phone
+from tests.harness.stack import ROOT, new_phone
 from tests.harness.waiting import eventually
 
 
 def test_every_sentence_has_its_portuguese_and_no_other_is_kept():
     assert_all_is_translated(FOLDER)
+
+
+def test_each_cause_that_the_console_translates_is_one_that_prosa_gives():
+    source = "".join(
+        file.read_text() for top in ("domain", "activities") for file in (ROOT / top).rglob("*.py")
+    )
+    causes = templates("en").get_template("causes.html").module.CAUSES
+    assert [start for start in causes if f'"{start}' not in source] == []
+
+
+def test_links_can_be_clicked_and_nothing_else_becomes_markup():
+    formatted = templates("en").filters["formatted"]
+    assert formatted('*Veja* <i> javascript:alert(1) (https://a.example/?q="x"&y).', bold=True) == (
+        "<b>Veja</b> &lt;i&gt; javascript:alert(1) "
+        '(<a href="https://a.example/?q=&#34;x&#34;&amp;y" rel="noreferrer" target="_blank">'
+        "https://a.example/?q=&#34;x&#34;&amp;y</a>)."
+    )
 
 
 def test_a_duration_has_at_most_two_neighbouring_units():
@@ -42,6 +59,12 @@ async def test_pages_speak_the_browsers_language_under_a_strict_policy(office):
         ("/admin/users?cursor=nada", 422),
         ("/admin/users?q=nada", 200),
         ("/sessions/nada", 404),
+        ("?team=nada&topic=nada&label=%23%00", 200),
+        ("/report?from=2027-03-02&to=2027-03-01", 422),
+        ("/report?from=2020-01-01&to=2029-01-01", 200),
+        ("/admin/outreach?phone=nada", 200),
+        ("/admin/outreach?status=nada", 422),
+        ("/admin/knowledge?id_context=nada", 404),
     ],
     ids=lambda value: str(value)[:24],
 )

@@ -24,6 +24,7 @@ async def by_the_team(customer):
 async def test_a_note_typed_ahead_goes_to_the_next_conversation_as_a_note(desk, slow_tab):
     first, second = await desk.owned(), await desk.owned()
     page = await slow_tab(f"{path_of(first)}?view=mine", desk.visitor, 0.15)
+    await expect(page.locator(".row")).to_have_count(2)
     await page.keyboard.type(f"jn{NOTE}\n", delay=10)
     await expect(said(page, "note")).to_have_text(NOTE)
     assert (await by_the_team(first), await by_the_team(second)) == ([], [("note", NOTE)])
@@ -43,6 +44,7 @@ async def test_what_is_typed_after_a_note_and_a_takeover_is_a_reply(desk, slow_t
 async def test_keys_act_on_the_conversation_that_was_moved_to(desk, slow_tab):
     first, second, third = [await desk.waiting("pressa") for _ in range(3)]
     page = await slow_tab(f"{path_of(first)}?id_context=pressa", desk.visitor, 0.3)
+    await expect(page.locator(".row")).to_have_count(3)
     await page.keyboard.type("jaOlá\n")
     await page.keyboard.press("Escape")
     await page.keyboard.type(f"e\njn{NOTE}\n")
@@ -171,6 +173,7 @@ async def test_a_pasted_or_dropped_picture_is_shown_first_and_never_sent_from_a_
 async def test_j_goes_to_whoever_still_waits_and_past_the_last_row_shown(desk, tab):
     customers = [await desk.owned() for _ in range(3)]
     page = await tab("/console?view=mine", as_=desk.visitor)
+    await expect(page.locator(".row.owed")).to_have_count(3)
     for customer in customers:
         await page.keyboard.type("jrPronto\n")
         await expect(page.locator(f"#row-{customer.answer['session_id']}:not(.owed)")).to_be_visible()
@@ -180,3 +183,7 @@ async def test_j_goes_to_whoever_still_waits_and_past_the_last_row_shown(desk, t
     await page.goto(f"{desk.office.url}/console?view=mine&rows=1")
     await page.keyboard.type("jjj")
     await expect(page.locator(".row").nth(2)).to_have_attribute("aria-current", "true")
+    await page.keyboard.type("jrPara o próximo\n")
+    await expect(page.locator("#toast")).to_contain_text("The list ends here")
+    await expect(page.locator("#pending li")).to_have_count(0)
+    await expect(said(page, "operator")).to_have_text(["Pronto"])

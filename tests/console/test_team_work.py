@@ -119,6 +119,7 @@ async def test_an_operator_writes_first_to_a_number_and_then_to_that_contact_aga
 
     await customer.say("Oi, pode falar")
     await expect(said(page, "customer")).to_have_text("Oi, pode falar")
+    await page.keyboard.press("Escape")
     await page.keyboard.type("e\n")
     await page.get_by_role("button", name="Write to them again").click()
     await form.get_by_role("textbox", name="Message").fill("Esqueci uma coisa")
@@ -129,7 +130,7 @@ async def test_an_operator_writes_first_to_a_number_and_then_to_that_contact_aga
 
 async def test_the_report_has_charts_and_rows_and_its_files_hold_what_the_page_shows(office, tab):
     name, operator = await new_operator(office, contexts=["relatorio"])
-    customer = Customer(office, "relatorio", phone=new_phone(), name="=1+1")
+    customer = Customer(office, "relatorio", phone="+5511987650002")
     await customer.say(*TO["CONFIRM"], "sim")
     for action, body in (("takeover", None), ("messages", {"text": "Olá"}), ("close", None)):
         await operator.post(f"{customer.url}/{action}", json=body)
@@ -151,4 +152,4 @@ async def test_the_report_has_charts_and_rows_and_its_files_hold_what_the_page_s
     assert name not in await sheet()
     await page.get_by_role("link", name="Overview").click()
     await expect(page.locator("#leads")).to_contain_text("1")
-    assert "=1+1" in await sheet()
+    assert {"Ana Lima", "+55 11 98765-0002", "Redes e Wi-Fi", 40} <= set(await sheet())

@@ -6,12 +6,15 @@ import { step } from "./rows.js";
 export const TYPING = "textarea, select, input:not([type=radio], [type=checkbox])";
 // A letter this soon after a key that opened a dialog makes a word of it: "entendi", not `e`.
 const WORD_MS = 300;
+// A key this soon after a `j` that found no next row was meant for that row.
+const UNSEEN_MS = 500;
 
 // Someone is writing, or thinks so. It outlasts their text box, which a redraw may take away.
 let isWriting = false;
 // The field of a dialog or a filter that is being filled in.
 let field = null;
 let opened = null;
+let stuckAt = -Infinity;
 
 export const expectWriting = () => (isWriting = true);
 
@@ -29,7 +32,11 @@ export function press(key) {
   if (key.length > 1 || document.activeElement.matches(TYPING)) return false;
   if (isWriting || field?.isConnected === false) return pause();
   if (key === " ") return false;
-  if (key === "j" || key === "k") return (step(key === "j" ? 1 : -1), true);
+  if (key === "j" || key === "k") {
+    stuckAt = step(key === "j" ? 1 : -1) ? -Infinity : performance.now();
+    return true;
+  }
+  if (performance.now() - stuckAt < UNSEEN_MS) return pause("no_next_row");
   const control = document.querySelector(`[data-key~="${CSS.escape(key)}"]`);
   if (!control) return pause();
   if (control.matches(TYPING)) control.focus();
@@ -44,11 +51,11 @@ function beganAWord(dialog, key) {
   return isSoon && /^[\p{Ll} ]$/u.test(key);
 }
 
-function pause() {
+function pause(code = "shortcuts_paused") {
   isWriting = true;
   // Or the Enter that ends the sentence would press whatever has the focus.
   document.activeElement.blur();
-  tell({ code: "shortcuts_paused" }, { interrupts: false });
+  tell({ code }, { interrupts: false });
   return true;
 }
 

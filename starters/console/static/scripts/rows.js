@@ -33,13 +33,15 @@ function open(row) {
   watch();
 }
 
+/** Returns whether there is a row to go to. */
 export function step(by) {
   watch();
   const row = neighbour(by);
   const more = document.querySelector(".rows .more");
-  if (row || by < 0 || !more) return open(row);
+  if (row || by < 0 || !more) return (open(row), Boolean(row));
   const { search } = more;
   hold(() => go(location.pathname + search, "replaceState").then(() => open(neighbour(by))));
+  return true;
 }
 
 document.addEventListener("patched", watch);

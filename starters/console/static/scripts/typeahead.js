@@ -16,12 +16,16 @@ export function dropKeys() {
   box.value = "";
 }
 
+// A browser leaves the focus there until it next draws the page.
+const leaveClosedDialog = () => document.activeElement.closest("dialog:not([open])") && document.activeElement.blur();
+
 function replay() {
   if (isHeld()) return;
   const keys = [...box.value];
   box.value = "";
   box.blur();
   while (keys.length && !isHeld()) {
+    leaveClosedDialog();
     const mark = keys.shift();
     const key = Object.keys(MARKS).find((name) => MARKS[name] === mark) ?? mark;
     if (!press(key)) type(key);
@@ -46,8 +50,9 @@ function type(key) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
   if (!event.isTrusted || event.ctrlKey || event.metaKey || event.altKey) return;
+  leaveClosedDialog();
+  const [key, target] = [event.key, document.activeElement];
   const isPlain = target !== box && (target.matches(TYPING) || target.closest("dialog[open]"));
   // One may run down a list without waiting for each conversation.
   const isStep = "jk".includes(key) && !box.value && isListReady();
