@@ -11,7 +11,13 @@ from starters.http.auth import reader, talk_token_contexts
 MB = 1024 * 1024
 BODY_BYTES = 1 * MB
 # Meta posts up to 3 MB, and Evolution may inline a file as base64.
-LARGER = {"/webhooks/meta": 4 * MB, "/webhooks/evolution": 40 * MB, "/receive_documents_db": 32 * MB}
+LARGER = {
+    "/webhooks/meta": 4 * MB,
+    "/webhooks/evolution": 40 * MB,
+    "/receive_documents_db": 32 * MB,
+    # More than a document may have, so that the route can refuse a large one by its name.
+    "/api/knowledge/": 64 * MB,
+}
 TALKING = ("/block_streaming", "/sentence_streaming", "/token_streaming")
 MOST_DEPTH = 64
 
