@@ -14,4 +14,4 @@ class OutreachActivities:
 
     @activity.defn(name="dispatch_outreach")
     async def dispatch_outreach(self, line: str) -> Dispatched:
-        return await self.dispatching.send_next(line)
+        return await self.dispatching.send_due(line)

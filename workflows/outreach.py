@@ -47,7 +47,7 @@ class OutreachDispatch:
                 start_to_close_timeout=timedelta(minutes=5),
                 heartbeat_timeout=timedelta(seconds=10),
                 retry_policy=UNTIL_IT_WORKS,
-                summary="Send the next scheduled message",
+                summary="Send the messages that are due",
             )
         except ActivityError:
             # The queue waits for a worker in which the bug is mended.

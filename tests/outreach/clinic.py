@@ -56,7 +56,7 @@ def playbooks():
     night = f"{now - timedelta(hours=1):%H:%M}-{now + timedelta(hours=2):%H:%M}"
     own = {
         "clinica": f"channels: {{meta: ['{ACCOUNT}', '{SECOND_NUMBER}']}}\nquiet_hours: false",
-        "bairro": f"channels: {{evolution: {INSTANCE}}}\nquiet_hours: false",
+        "bairro": f"channels: {{evolution: {INSTANCE}, meta: bairro}}\nquiet_hours: false",
         "central": "quiet_hours: false",
         "noite": f"timezone: UTC\nquiet_hours: '{night}'",
         "atenta": f"channels: {{meta: atenta}}\nquiet_hours: false{CARE}",
@@ -105,7 +105,7 @@ class Clinic:
 async def running_clinic(start_stack, **options):
     templates = {("lembrete_consulta", "pt_BR"): ["hora"]}
     async with Meta(templates) as meta, Evolution() as evolution, Crm() as crm:
-        env = meta.env | evolution.env | crm.env | {"PROSA_EVOLUTION_OUTREACH_PER_MINUTE": 60}
+        env = meta.env | evolution.env | crm.env | {"PROSA_EVOLUTION_OUTREACH_PER_MINUTE": 75}
         async with start_stack(playbooks=playbooks(), env=env, **options) as stack:
             meta.targets = evolution.targets = [stack.url]
             yield Clinic(stack, meta, evolution, crm)

@@ -70,3 +70,10 @@ async def test_metas_marketing_preference_counts(clinic):
     assert (await clinic.post("clinica", customer.phone, **TEMPLATE)).json()["status"] == "opted_out"
     await clinic.meta.deliver(customer.prefers("resume"))
     assert not await has_opted_out(clinic, "clinica", customer.phone)
+
+
+async def test_an_opt_out_follows_a_change_of_number(clinic):
+    before, after = clinic.meta.customer(), clinic.meta.customer()
+    await before.ask("STOP")
+    await clinic.meta.deliver(before.becomes(after))
+    assert await has_opted_out(clinic, "clinica", after.phone)

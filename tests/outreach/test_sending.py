@@ -166,6 +166,7 @@ async def test_a_send_that_whatsapp_refuses_shows_as_failed(clinic):
     refused.befall(Fault(error=131026))
     failed = await clinic.becomes(await clinic.schedule("clinica", refused.phone, **TEMPLATE), "failed")
     assert "131026" in failed["error"]
+    await eventually(lambda: _is_closed(clinic, failed["session_id"]))
 
     await clinic.meta.reported()
     clinic.meta.reports = False
@@ -182,6 +183,17 @@ async def test_one_that_the_providers_outage_holds_past_its_expiry_is_not_sent(c
     id = await clinic.schedule("clinica", customer.phone, expires_at=in_seconds(2.5), **TEMPLATE)
     await clinic.becomes(id, "expired")
     assert customer.inbox == []
+
+
+async def test_nothing_goes_to_a_number_that_the_person_has_left(clinic):
+    before, after = clinic.meta.customer(), clinic.meta.customer()
+    await before.ask("preciso desmarcar")
+    id = await clinic.schedule("clinica", before.phone, send_at=in_seconds(1.5), **TEMPLATE)
+    await clinic.meta.deliver(before.becomes(after))
+    assert "changed numbers" in (await clinic.becomes(id, "failed"))["error"]
+    await clinic.schedule("clinica", after.phone, **TEMPLATE)
+    await after.hear()
+    assert len(before.inbox) == 1
 
 
 async def test_a_private_context_writes_only_to_paired_users(clinic):
@@ -218,6 +230,10 @@ async def test_an_operator_starts_a_conversation_and_owns_it(clinic):
     again = {"id_context": "bairro", "session_id": id, "text": "Mais uma coisa."}
     assert (await stack.ana.post("/api/outreach/start", json=again)).json()["session_id"] != id
     assert (await customer.hear()).text == "Mais uma coisa."
+
+
+async def _is_closed(clinic, session_id):
+    return (await clinic.stack.session(session_id))["closed_at"]
 
 
 async def _has(clinic, session_id, texts):

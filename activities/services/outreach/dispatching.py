@@ -1,8 +1,9 @@
 """Sending what has fallen due. The conversation's own commit marks a message as sent."""
 
+import asyncio
 import random
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import structlog
 
@@ -22,8 +23,10 @@ from domain.outreach.timing import after_quiet_hours, next_look
 from domain.outreach.wording import opening_for
 from domain.session import ConversationId
 
-# Of messages that turn out not to go, in one activity.
-LOOKS = 50
+# How long one activity goes on, which a worker that is shutting down has to wait out.
+SPELL = timedelta(seconds=5)
+# A timer of Temporal's takes about this many seconds at the least, so shorter pauses are made here.
+SHORTEST_TIMER = 1
 # After this long a conversation that does not answer stops holding up its line.
 COMMAND_SECONDS = 15
 # The refusals that only say to look again: the next look finds out what changed.
@@ -42,17 +45,20 @@ class Dispatching:
     recipients: Recipients
     store: OutreachStore
 
-    async def send_next(self, line: str) -> Dispatched:
-        """Send at most one message."""
-        for _ in range(LOOKS):
-            entry = await self.queues.first(line, now := datetime.now(UTC))
+    async def send_due(self, line: str) -> Dispatched:
+        """Send what is due, one at a time, until there is something to wait for."""
+        until = datetime.now(UTC) + SPELL
+        while (now := datetime.now(UTC)) < until:
+            entry = await self.queues.first(line, now)
             if entry is None or entry.at > now:
                 return Dispatched(next_at=entry and entry.at)
             outreach = await self.store.get(entry.id)
             if outreach is None or outreach.status is not OutreachStatus.SCHEDULED:
                 await self.queues.remove(entry)
             elif await self._try(entry, outreach, now):
-                return Dispatched(pause=self._pause(outreach.to.channel), next_at=now)
+                if (pause := self._pause(outreach.to.channel)) >= SHORTEST_TIMER:
+                    return Dispatched(pause=pause, next_at=now)
+                await asyncio.sleep(pause)
         return Dispatched(next_at=now)
 
     async def _try(self, entry: QueueEntry, outreach: Outreach, now: datetime) -> bool:

@@ -18,7 +18,7 @@ from domain.session import ConversationId, Session
 
 
 def numbers_of(playbook: Playbook) -> list[tuple[Channel, str]]:
-    return [(Channel(channel), account) for channel, accounts in playbook.channels for account in accounts]
+    return [(Channel(channel), account) for channel, account in playbook.channels.numbers]
 
 
 @dataclass
