@@ -5,18 +5,21 @@ from contextlib import aclosing
 import pytest
 
 from activities.adapters.llm.chat_model import ChatModel
+from activities.adapters.llm.transcription import Transcriber
+from activities.config import Config
 from domain.errors import Invalid, Unavailable
 from domain.llm.prompts import Prompt
 from domain.llm.proposal import Proposal
 from domain.session import Usage
-from tests.standins.model import KEY, Reply
+from starters.settings import Settings
+from tests.standins.model import KEY, MODELS, Reply
 
 PROMPT = Prompt("Be brief.", "My secret is 4711.")
 
 
 class Client:
-    def __init__(self, env):
-        self.chat, self.usage = ChatModel(env["PROSA_MODEL"], env["PROSA_MODEL_BASE_URL"]), Usage()
+    def __init__(self, config):
+        self.chat, self.usage = ChatModel(config), Usage()
 
     def meter(self, usage):
         self.usage += usage
@@ -29,10 +32,11 @@ class Client:
             return [piece async for piece in pieces]
 
 
-@pytest.fixture(params=["openai", "anthropic", "ollama"])
+@pytest.fixture(params=MODELS)
 def client(request, model, monkeypatch):
-    monkeypatch.setenv(f"{request.param.upper()}_API_KEY", KEY)
-    return Client(model.env(request.param))
+    for name, value in model.env(request.param).items():
+        monkeypatch.setenv(name, value)
+    return Client(Settings())
 
 
 async def test_text_comes_token_by_token_and_is_metered(client, model):
@@ -90,8 +94,8 @@ async def test_nonsense_is_a_fault_whose_tokens_still_count(client, model, reply
 @pytest.mark.parametrize(
     ("name", "url", "cause"),
     [
-        ("opnai:gpt-4.1-mini", "", "Write openai:NAME"),
-        ("gpt-4.1-mini", "", "Write openai:NAME"),
+        ("opnai:gpt-6-luna", "", "Write openai:NAME"),
+        ("gpt-6-luna", "", "Write openai:NAME"),
         ("anthropic:claude-haiku-4-5", "", "ANTHROPIC_API_KEY is not set"),
         ("openai:llama3", "127.0.0.1:11434", "http://"),
     ],
@@ -99,4 +103,23 @@ async def test_nonsense_is_a_fault_whose_tokens_still_count(client, model, reply
 def test_a_wrong_setting_is_named(name, url, cause, monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY", raising=False)
     with pytest.raises(Invalid, match=cause):
-        ChatModel(name, url)
+        ChatModel(Config(model=name, model_base_url=url))
+
+
+@pytest.mark.parametrize(
+    ("url", "api"),
+    [("", "Responses"), ("https://eu.api.openai.com/v1", "Responses"), ("http://127.0.0.1:8080/v1", "Chat")],
+)
+def test_only_openai_itself_is_spoken_to_through_responses(url, api, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    built = ChatModel(Config(model="openai:gpt-6-luna", model_base_url=url))._model
+    assert type(built).__name__ == f"OpenAI{api}Model"
+
+
+@pytest.mark.parametrize(
+    ("named", "hint"), [({}, "languages[]"), ({"transcription_model": "small"}, "language")]
+)
+async def test_a_transcriber_is_told_the_language_in_its_own_field(model, named, hint):
+    config = Config(transcription_url=f"{model.url}/v1", transcription_api_key=KEY, **named)
+    assert await Transcriber(config).transcribe(b"oi", "audio/ogg", "pt-BR") == "oi"
+    assert model.calls[0].body[hint] == "pt"

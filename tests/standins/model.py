@@ -1,4 +1,4 @@
-"""A loopback provider that speaks OpenAI's Chat Completions and transcriptions, and Anthropic's Messages."""
+"""A loopback provider: OpenAI's Responses, Chat Completions and transcriptions, and Anthropic's Messages."""
 
 import asyncio
 import json
@@ -8,6 +8,7 @@ import time
 from collections import deque
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from itertools import count
 
 import uvicorn
 from starlette.applications import Starlette
@@ -15,6 +16,15 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 KEY = "example-model-key"
+# OpenAI's reasons always. The compatible server's is not one that any SDK knows.
+MODELS = {
+    "openai": "openai:gpt-6.2-sol",
+    "compatible": "openai:local",
+    "ollama": "ollama:qwen3",
+    "anthropic": "anthropic:claude-haiku-4-5",
+}
+# Those whose end OpenAI's SDK announces.
+ENDING = ("gpt-4", "whisper-1")
 AUDIO_FORMATS = ("flac", "m4a", "mp3", "mp4", "mpeg", "mpga", "oga", "ogg", "wav", "webm")
 # Each status's error type at OpenAI and at Anthropic.
 ERRORS = {
@@ -31,8 +41,8 @@ ERRORS = {
 class Reply:
     """What the model does with one request.
 
-    With neither `text` nor `report` it is a dull but honest model: it finds every message unclear, answers
-    with the first passage, and hears in a voice note its bytes, read as text.
+    With neither `text` nor `report` it is a dull but honest model: it finds every message unclear, writes
+    no query, answers with the first passage, and hears in a voice note its bytes, read as text.
     """
 
     text: str | None = None
@@ -51,7 +61,7 @@ class Reply:
 
 @dataclass
 class Call:
-    """One request. `kind` is "understand", "answer" or "transcribe"."""
+    """One request. `kind` is "understand", "query", "answer" or "transcribe"."""
 
     protocol: str
     kind: str
@@ -69,12 +79,17 @@ class Call:
     @property
     def content(self):
         """The JSON that Prosa sent as the user's message."""
-        content = self.body["messages"][-1]["content"]
+        content = self.messages[-1]["content"]
         return json.loads(content if isinstance(content, str) else content[-1]["text"])
 
     @property
+    def messages(self):
+        return self.body.get("input" if self.protocol == "responses" else "messages")
+
+    @property
     def max_tokens(self):
-        return self.body.get("max_completion_tokens") or self.body.get("max_tokens")
+        names = ("max_output_tokens", "max_completion_tokens", "max_tokens")
+        return next(filter(None, map(self.body.get, names)), None)
 
 
 class Model:
@@ -95,6 +110,7 @@ class Model:
         app = Starlette(
             routes=[
                 Route("/v1/chat/completions", self._chat, methods=["POST"]),
+                Route("/v1/responses", self._chat, methods=["POST"]),
                 Route("/v1/messages", self._chat, methods=["POST"]),
                 Route("/v1/audio/transcriptions", self._transcribe, methods=["POST"]),
             ]
@@ -117,9 +133,10 @@ class Model:
 
     def env(self, provider="openai"):
         return {
-            "PROSA_MODEL": f"{provider}:{'claude-haiku-4-5' if provider == 'anthropic' else 'gpt-4.1-mini'}",
+            "PROSA_MODEL": MODELS[provider],
+            "PROSA_MODEL_API": "responses" if provider == "openai" else "",
             "PROSA_MODEL_BASE_URL": self.url if provider == "anthropic" else f"{self.url}/v1",
-            f"{provider.upper()}_API_KEY": KEY,
+            f"{MODELS[provider].partition(':')[0].upper()}_API_KEY": KEY,
         }
 
     @property
@@ -144,9 +161,14 @@ class Model:
         async with request.form() as form:
             file = form["file"]
             body = {**form, "file": await file.read()}
-        is_whole = body.get("model") and file.filename.rpartition(".")[2] in AUDIO_FORMATS
+        model = body.get("model", "")
+        rules = {
+            "no model, or one that is ending": model and not model.startswith(ENDING),
+            "bad file name": file.filename.rpartition(".")[2] in AUDIO_FORMATS,
+            "wrong language field": ("language" if model == "gpt-transcribe" else "languages[]") not in body,
+        }
         call = Call("openai", "transcribe", body)
-        reply = self._take(call, request, not is_whole and f"no model, or the file {file.filename}")
+        reply = self._take(call, request, _first_broken(rules))
         await asyncio.sleep(reply.delay)
         if reply.resume:
             await reply.resume.wait()
@@ -161,8 +183,11 @@ class Model:
 
     async def _chat(self, request):
         body = await request.json()
-        protocol = "anthropic" if request.url.path == "/v1/messages" else "openai"
-        call = Call(protocol, "understand" if body.get("tools") else "answer", body)
+        protocol = {"/v1/messages": "anthropic", "/v1/responses": "responses"}.get(request.url.path, "openai")
+        tools = json.dumps(body.get("tools") or "")
+        call = Call(
+            protocol, "query" if '"sql"' in tools else "understand" if "intent" in tools else "answer", body
+        )
         reply = self._take(call, request, _broken_rule(call, request))
         if reply.status != 200:
             await asyncio.sleep(reply.delay)
@@ -173,19 +198,30 @@ class Model:
 
 def _broken_rule(call, request):
     body, is_anthropic = call.body, call.protocol == "anthropic"
+    model, is_chat = body.get("model", ""), call.protocol == "openai"
     roles = ("user", "assistant") if is_anthropic else ("system", "developer", "user", "assistant")
     rules = {
-        "no model": body.get("model"),
+        "no model, or one that is ending": model and not model.startswith(ENDING),
+        "tools need the Responses API": not (is_chat and model.startswith("gpt-6.2") and body.get("tools")),
+        "a compatible server has no Responses API": is_chat or model not in ("local", "qwen3"),
+        "Ollama would think": model != "qwen3" or body.get("reasoning_effort") == "none",
+        "this model always reasons": body.get("reasoning", {}).get("effort") not in ("none", "minimal"),
+        "the response would be kept": call.protocol != "responses" or body.get("store") is False,
+        "too few tokens": body.get("max_output_tokens", 16) >= 16,
         "not streamed": body.get("stream"),
-        "bad messages": body.get("messages")
-        and all(it["role"] in roles and it["content"] for it in body["messages"]),
+        "bad messages": call.messages and all(it["role"] in roles and it["content"] for it in call.messages),
         "no max_tokens": call.max_tokens or not is_anthropic,
         "no anthropic-version": "anthropic-version" in request.headers or not is_anthropic,
         "bad tool": all(
-            (tool["input_schema"] if is_anthropic else tool["function"]["parameters"])["type"] == "object"
+            (tool["input_schema"] if is_anthropic else tool.get("function", tool)["parameters"])["type"]
+            == "object"
             for tool in body.get("tools", [])
         ),
     }
+    return _first_broken(rules)
+
+
+def _first_broken(rules):
     return next((name for name, holds in rules.items() if not holds), None)
 
 
@@ -202,15 +238,16 @@ def _refusal(call, status):
 
 async def _stream(call, reply, request):
     tool, text = None, reply.text
-    if call.kind == "understand" and text is None:
-        declared, report = call.body["tools"][0], reply.report or {"intent": "unclear"}
+    if call.kind != "answer" and text is None:
+        dull = {"sql": None} if call.kind == "query" else {"intent": "unclear"}
+        declared, report = call.body["tools"][0], reply.report or dull
         tool = declared.get("function", declared)["name"]
         text = report if isinstance(report, str) else json.dumps(report)
     elif text is None:
         text = call.content["passages"][0]["text"]
     tokens = re.findall(r"\s*\S+", text)
     kept = tokens[: call.max_tokens]
-    dialect = (_Anthropic if call.protocol == "anthropic" else _OpenAI)(call, tool)
+    dialect = {"anthropic": _Anthropic, "responses": _Responses, "openai": _OpenAI}[call.protocol](call, tool)
     try:
         await asyncio.sleep(reply.delay)
         yield dialect.start()
@@ -266,6 +303,43 @@ class _OpenAI:
         return f"data: {json.dumps(head | {'model': self.call.body['model']} | content)}\n\n"
 
 
+class _Responses:
+    def __init__(self, call, tool):
+        self.call, self.tool, self.sent = call, tool, count()
+
+    def start(self):
+        item = {"type": "message", "role": "assistant", "content": []}
+        if self.tool:
+            item = {"type": "function_call", "call_id": "call_1", "name": self.tool, "arguments": ""}
+        item |= {"id": "item_1", "status": "in_progress"}
+        return self._status("created", "in_progress") + self._event(
+            "output_item.added", output_index=0, item=item
+        )
+
+    def token(self, text):
+        place = {"item_id": "item_1", "output_index": 0, "delta": text}
+        if self.tool:
+            return self._event("function_call_arguments.delta", **place)
+        return self._event("output_text.delta", content_index=0, logprobs=[], **place)
+
+    def end(self, count, *, is_whole):
+        read, status = len(self.call.text) // 4, "completed" if is_whole else "incomplete"
+        usage = {"input_tokens": read, "output_tokens": count, "total_tokens": read + count}
+        usage |= {
+            "input_tokens_details": {"cached_tokens": 0},
+            "output_tokens_details": {"reasoning_tokens": 0},
+        }
+        cut = None if is_whole else {"reason": "max_output_tokens"}
+        return self._status(status, status, usage=usage, incomplete_details=cut)
+
+    def _status(self, kind, status, **more):
+        head = {"id": "resp_1", "object": "response", "created_at": int(self.call.at), "status": status}
+        return self._event(kind, response=head | {"model": self.call.body["model"], "output": []} | more)
+
+    def _event(self, kind, **content):
+        return _event(f"response.{kind}", sequence_number=next(self.sent), **content)
+
+
 class _Anthropic:
     def __init__(self, call, tool):
         self.call, self.tool = call, tool
@@ -276,13 +350,13 @@ class _Anthropic:
         message["usage"] = {"input_tokens": len(self.call.text) // 4, "output_tokens": 1}
         block = {"type": "tool_use", "id": "toolu_1", "name": self.tool, "input": {}}
         return (
-            self._event("message_start", message=message)
-            + self._event(
+            _event("message_start", message=message)
+            + _event(
                 "content_block_start",
                 index=0,
                 content_block=block if self.tool else {"type": "text", "text": ""},
             )
-            + self._event("ping")
+            + _event("ping")
         )
 
     def token(self, text):
@@ -291,16 +365,17 @@ class _Anthropic:
             if self.tool
             else {"type": "text_delta", "text": text}
         )
-        return self._event("content_block_delta", index=0, delta=delta)
+        return _event("content_block_delta", index=0, delta=delta)
 
     def end(self, count, *, is_whole):
         reason = "max_tokens" if not is_whole else "tool_use" if self.tool else "end_turn"
         delta = {"stop_reason": reason, "stop_sequence": None}
         return (
-            self._event("content_block_stop", index=0)
-            + self._event("message_delta", delta=delta, usage={"output_tokens": count})
-            + self._event("message_stop")
+            _event("content_block_stop", index=0)
+            + _event("message_delta", delta=delta, usage={"output_tokens": count})
+            + _event("message_stop")
         )
 
-    def _event(self, kind, **content):
-        return f"event: {kind}\ndata: {json.dumps({'type': kind, **content})}\n\n"
+
+def _event(kind, **content):
+    return f"event: {kind}\ndata: {json.dumps({'type': kind, **content})}\n\n"

@@ -1,10 +1,11 @@
-"""A chat model, through pydantic-ai. It takes seconds to import, so `services.models` does so in a thread."""
+"""A chat model, through pydantic-ai. It takes seconds to import, so `Models` does so in a thread."""
 
 import asyncio
 import os
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 from pydantic_ai import exceptions
@@ -14,6 +15,7 @@ from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
+from activities.config import Config
 from domain.errors import Invalid, Unavailable
 from domain.llm.prompts import Prompt
 from domain.session import Usage
@@ -21,6 +23,7 @@ from domain.session import Usage
 Shape = TypeVar("Shape", bound=BaseModel)
 Meter = Callable[[Usage], None]
 
+OPENAI_HOST = "api.openai.com"
 RETRY_SECONDS = 0.25
 # Some servers ignore the limit on tokens.
 MOST_CHARACTERS_A_TOKEN = 8
@@ -41,8 +44,8 @@ _CAUSES: list[tuple[type[Exception] | tuple[type[Exception], ...], str]] = [
 class ChatModel:
     """Every fault is `Unavailable`. `meter` is told of each request, failed ones too."""
 
-    def __init__(self, name: str, base_url: str) -> None:
-        self._model = _build(name, base_url or None)
+    def __init__(self, config: Config) -> None:
+        self._model = _build(config.model, config.model_base_url or None, config.model_api)
 
     async def fill(self, shape: type[Shape], prompt: Prompt, max_tokens: int, meter: Meter) -> Shape:
         schema = shape.model_json_schema()
@@ -115,7 +118,7 @@ class ChatModel:
             yield response.tool_calls[0].args_as_json_str() if response.tool_calls else response.text or ""
 
 
-def _build(name: str, base_url: str | None) -> Model:
+def _build(name: str, base_url: str | None, api: str) -> Model:
     provider, _, model = name.partition(":")
     if provider not in ("openai", "anthropic", "ollama") or not model:
         raise Invalid(
@@ -128,10 +131,16 @@ def _build(name: str, base_url: str | None) -> Model:
     if not (key or base_url or provider == "ollama"):
         raise Invalid("model_misconfigured", f"PROSA_MODEL is {name!r}, but {key_name} is not set.")
     # The SDKs insist on a key, which a local server ignores.
-    return (_anthropic if provider == "anthropic" else _openai)(provider, model, base_url, key or "none")
+    key = key or "none"
+    if provider == "anthropic":
+        return _anthropic(model, base_url, key)
+    is_openai = urlsplit(base_url or f"https://{OPENAI_HOST}").netloc.endswith(OPENAI_HOST)
+    if provider == "openai" and (api == "responses" or (is_openai and not api)):
+        return _responses(model, base_url, key)
+    return _chat_completions(provider, model, base_url, key)
 
 
-def _anthropic(provider: str, model: str, base_url: str | None, key: str) -> Model:
+def _anthropic(model: str, base_url: str | None, key: str) -> Model:
     from pydantic_ai.models.anthropic import AnthropicModel
     from pydantic_ai.providers.anthropic import AnthropicProvider
 
@@ -140,9 +149,21 @@ def _anthropic(provider: str, model: str, base_url: str | None, key: str) -> Mod
     return AnthropicModel(model, provider=client)
 
 
-def _openai(provider: str, model: str, base_url: str | None, key: str) -> Model:
-    """Chat Completions, since that is what compatible servers speak."""
-    from pydantic_ai.models.openai import OpenAIChatModel
+def _responses(model: str, base_url: str | None, key: str) -> Model:
+    """OpenAI's models that always reason take tools only through this API."""
+    from pydantic_ai.models.openai import OpenAIResponsesModel, OpenAIResponsesModelSettings
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    client = OpenAIProvider(base_url, key)
+    client.client.responses  # noqa: B018 - as above.
+    # Or else OpenAI would keep each response, where no erasure reaches it.
+    settings = OpenAIResponsesModelSettings(openai_store=False)
+    return OpenAIResponsesModel(model, provider=client, settings=settings)
+
+
+def _chat_completions(provider: str, model: str, base_url: str | None, key: str) -> Model:
+    """What compatible servers speak."""
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIChatModelSettings
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.ollama import OllamaProvider
     from pydantic_ai.providers.openai import OpenAIProvider
@@ -155,4 +176,6 @@ def _openai(provider: str, model: str, base_url: str | None, key: str) -> Model:
     client.client.chat.completions  # noqa: B018 - as above.
     # Or else half an answer, from a stream that a proxy closed, would pass for a whole one.
     profile = OpenAIModelProfile(openai_chat_streaming_requires_finish_reason=True)
-    return OpenAIChatModel(model, provider=client, profile=profile)
+    # Ollama's models think unless told not to, and would spend all of their tokens on it.
+    settings = OpenAIChatModelSettings(openai_reasoning_effort="none") if provider == "ollama" else None
+    return OpenAIChatModel(model, provider=client, profile=profile, settings=settings)

@@ -29,10 +29,12 @@ class Transcriber:
     async def transcribe(self, audio: bytes, mime_type: str, language: str) -> str:
         """The caller bounds the time."""
         kind = mime_type.partition(";")[0].strip()
+        # OpenAI's current model takes a list. Its older ones, and compatible servers, take one.
+        hint = "languages[]" if self._model.startswith("gpt-transcribe") else "language"
         try:
             response = await self._http.post(
                 self._url,
-                data={"model": self._model, "language": language[:2], "response_format": "json"},
+                data={"model": self._model, hint: language[:2], "response_format": "json"},
                 # OpenAI tells the format by the file's name.
                 files={"file": (f"voice.{kind.rpartition('/')[2]}", audio, kind)},
             )

@@ -45,4 +45,4 @@ class Models:
 def _import_chat_model(config: Config) -> "ChatModel":
     from activities.adapters.llm.chat_model import ChatModel
 
-    return ChatModel(config.model, config.model_base_url)
+    return ChatModel(config)
