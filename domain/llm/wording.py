@@ -7,7 +7,8 @@ from domain.conversation.payloads import TurnPlan
 from domain.dialogue.progress import Decision, Progress
 from domain.knowledge.results import Found
 from domain.languages import fold
-from domain.llm.prompts import NO_ANSWER
+from domain.llm.meaning import Meaning
+from domain.llm.prompts import NO_ANSWER, whole
 from domain.llm.sentences import sentences
 
 # Of a wording's longer words, the share that must come from the passages.
@@ -17,13 +18,14 @@ _FIGURE = re.compile(r"(?:https?://|www\.)\S*[\w/]|[\w.+-]{1,64}@[\w.-]*\w|\d+(?
 
 
 class Unsupported(Exception):
-    """The wording is not drawn from the passages."""
+    """The wording is not drawn from the passages, or changes what they mean."""
 
 
 class Wording:
-    def __init__(self, passages: Sequence[Found]) -> None:
+    def __init__(self, passages: Sequence[Found], language: str) -> None:
         self._passages = passages
-        known = " ".join(f"{found.source or ''} {found.text}" for found in passages)
+        known = " ".join(f"{found.source or ''} {whole(found)}" for found in passages)
+        self._meaning = Meaning(map(whole, passages), language)
         self._figures, self._stems = _figures(known), _stems(known)
         self._written = ""
         # The whole sentences that have passed the check.
@@ -51,11 +53,11 @@ class Wording:
         if not self._is_supported(self.text):
             raise Unsupported
         self.checked, stems = self.text, _stems(self.text)
-        closest = max(self._passages, key=lambda found: len(stems & _stems(f"{found.source} {found.text}")))
+        closest = max(self._passages, key=lambda found: len(stems & _stems(f"{found.source} {whole(found)}")))
         return closest.model_copy(update={"text": self.text})
 
     def _is_supported(self, text: str) -> bool:
-        if not _figures(text) <= self._figures:
+        if not _figures(text) <= self._figures or not self._meaning.is_kept_by(text):
             raise Unsupported
         stems = _stems(text)
         return len(stems & self._stems) >= max(1, LEAST_BORROWED * len(stems))

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from activities.services.conversation.streaming import relay
 from domain.conversation.payloads import TurnPlan, Verdict
 from domain.dialogue.meaning import Understanding
-from domain.dialogue.policy.decide import Found
 from domain.dialogue.progress import Decision, Progress
 from domain.errors import TimedOut
+from domain.knowledge.results import Found
 from domain.llm.proposal import Given, Proposal, vet
 from domain.llm.sentences import sentences, tokens
 from domain.llm.wording import Unsupported, Wording, carry_on
@@ -43,7 +43,7 @@ def test_pieces_join_up_and_a_sentence_once_ended_stays_ended(text):
 
 
 def worded(text):
-    wording = Wording([Found(text="Abrimos às 08:00.", source="a"), Found(text=PASSAGE, source="b")])
+    wording = Wording([Found(text="Abrimos às 08:00.", source="a"), Found(text=PASSAGE, source="b")], "pt-BR")
     for token in tokens(text):
         wording.add(token)
     return wording
