@@ -6,6 +6,7 @@ import pytest
 
 from starters.dev import servers
 from starters.dev.process import HOST, free_port
+from tests.databases.postgresql import PASSWORD, postgresql
 from tests.harness.aws import aws_environment, ministack
 from tests.harness.mailbox import Mailbox
 from tests.harness.stack import running_stack
@@ -47,6 +48,13 @@ def mailpit(tmp_path_factory):
     smtp_port, http_port = free_port(), free_port()
     with servers.mailpit(tmp_path_factory.mktemp("mailpit"), smtp_port, http_port):
         yield Mailbox(f"http://{HOST}:{http_port}", f"smtp://{HOST}:{smtp_port}")
+
+
+@pytest.fixture(scope="session")
+def postgresql_url():
+    port = free_port()
+    with postgresql(port):
+        yield f"postgresql://prosa:{PASSWORD}@{HOST}:{port}/postgres"
 
 
 @pytest.fixture(scope="session")

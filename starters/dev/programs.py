@@ -19,9 +19,9 @@ def find_program(name: str) -> Path:
     return fetch("servers", *PACKAGES.values()) / "bin" / name
 
 
-def fetch(name: str, *packages: str) -> Path:
+def fetch(name: str, *packages: str, cache: Path | None = None) -> Path:
     """The folder that holds these packages. Call it off the event loop: the first time, it downloads them."""
-    prefix = user_cache_path("prosa", ensure_exists=True) / name
+    prefix = (cache or user_cache_path("prosa", ensure_exists=True)) / name
     complete = prefix / ".complete"
     with FileLock(prefix.with_suffix(".lock")):
         if not complete.exists():

@@ -21,4 +21,4 @@ async def test_no_model_library_is_imported(plain):
     assert (await Caller(plain).say(VAGUE, QUESTION))["reply"].startswith(PASSAGE)
     imported = {line.rpartition("|")[2].strip() for line in plain.logs.splitlines()}
     assert "activities.services.llm.drafting" in imported
-    assert imported.isdisjoint({"pydantic_ai", "openai", "anthropic"})
+    assert imported.isdisjoint({"pydantic_ai", "openai", "anthropic", "duckdb", "sqlglot", "sqlalchemy"})

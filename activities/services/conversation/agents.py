@@ -9,14 +9,19 @@ from activities.adapters.store.conversation.transcripts import Transcripts
 from activities.adapters.topics.classifier import classifier_of
 from activities.config import Config
 from activities.services.conversation.history import History
+from activities.services.databases.answers import DataAnswers
+from activities.services.databases.inquiry import listed_by
 from activities.services.knowledge.base import KnowledgeBase
+from activities.services.llm.answering import Answering
 from activities.services.llm.drafting import ModelCalls
 from activities.services.llm.partial_reply import PartialReply
 from activities.services.playbook.contexts import Contexts
 from activities.services.whatsapp.sending import Sending
+from domain.actions import Action
 from domain.conversation.agent import Evidence, Response, respond
 from domain.conversation.payloads import Consultation, Turn, TurnPlan, Verdict
 from domain.conversation.turn import session_to_answer
+from domain.databases.questions import is_about_data, without_columns
 from domain.knowledge.results import Found, SearchResult
 from domain.llm import prompts
 from domain.llm.wording import carry_on
@@ -31,6 +36,7 @@ SPARE_SECONDS = 5
 class Agents:
     config: Config
     contexts: Contexts
+    data_answers: DataAnswers
     history: History
     knowledge: KnowledgeBase
     live: Live
@@ -47,9 +53,10 @@ class Agents:
         plan = await self._respond(playbook, turn, verdict, evidence)
         if turn.said and not (turn.rules_only or turn.failed):
             has_notes = bool(self._voice_notes(playbook, turn, plan))
-            chats = bool(self.config.model and (has_notes or plan.is_unsure or _to_word(plan, evidence)))
+            chats = bool(self.config.model and (has_notes or plan.is_unsure or _has_passage(plan, evidence)))
             if budgets := has_notes + chats:
                 plan.consult = budgets * self.config.model_timeout_seconds + SPARE_SECONDS
+                plan.consult += self.data_answers.seconds if playbook.is_private else 0
         return plan
 
     async def with_models(self, consultation: Consultation) -> TurnPlan:
@@ -68,18 +75,27 @@ class Agents:
             classifier_of(playbook), first.transcriptions | heard, quoted=await self._quoted(turn)
         )
         response = await self._respond(playbook, turn, verdict, evidence)
+        partial = PartialReply(self.live, drafting.drafts, turn.said[-1], verdict.reply if verdict else None)
+        usable = await self._usable(playbook, verdict)
         if self.config.model and response.is_unsure:
+            databases = [key for each in usable for key in listed_by(each)]
             prompt = prompts.to_understand(
-                playbook, session.progress, past, response.text, response.candidates
+                playbook, session.progress, past, response.text, response.candidates, databases
             )
             evidence.proposal = await drafting.propose(prompt)
             response = await self._respond(playbook, turn, verdict, evidence)
-        partial = PartialReply(self.live, drafting.drafts, turn.said[-1], verdict.reply if verdict else None)
-        if self.config.model and response.question and (passages := _to_word(response, evidence)):
-            prompt = prompts.to_answer(playbook, passages, past, response.question)
-            worded = await drafting.word(prompt, passages, partial)
-            evidence.passages[response.question] = SearchResult(passages=[worded] if worded else [])
+        if (
+            self.config.model
+            and (question := response.question)
+            and _is_open_to_answer(response, turn, evidence)
+        ):
+            answering = Answering(self.data_answers, drafting, partial, usable, turn, past)
+            answer = await answering.answer(question, evidence.passages[question])
+            evidence.passages[question] = answer.result
             response = respond(playbook, turn, verdict, evidence)
+            response.notes = answer.notes
+            if response.decision and response.decision.drawn_from:
+                response.decision.files = [*answer.files, *response.decision.files]
         response.usage = first.usage + drafting.usage
         if partial.said:
             carry_on(response, partial.said, session.progress)
@@ -91,9 +107,27 @@ class Agents:
         response = respond(playbook, turn, verdict, evidence)
         if not (question := response.question) or question in evidence.passages:
             return response
-        contexts = verdict.contexts if verdict else []
-        evidence.passages[question] = await self.knowledge.search(playbook, contexts, question)
-        return respond(playbook, turn, verdict, evidence)
+        found = await self.knowledge.search(playbook, verdict.contexts if verdict else [], question)
+        kept = evidence.passages[question] = without_columns(found, question, playbook.language)
+        response = respond(playbook, turn, verdict, evidence)
+        if (
+            self.config.model
+            or kept.passages
+            or not (playbook.is_private and _is_open_to_answer(response, turn, evidence))
+        ):
+            return response
+        if is_about_data(question, found, await self._usable(playbook, verdict), playbook.language):
+            evidence.passages[question] = SearchResult(
+                passages=[Found(text=playbook.say("data_needs_model"))]
+            )
+            response = respond(playbook, turn, verdict, evidence)
+            if response.decision:
+                # So that the owner sees what a topic with a query step could answer.
+                response.decision.unanswered = question
+        return response
+
+    async def _usable(self, playbook: Playbook, verdict: Verdict | None) -> list[Playbook]:
+        return await self.knowledge.usable_from(playbook, verdict.contexts if verdict else [])
 
     async def _quoted(self, turn: Turn) -> dict[str, Message]:
         """A button's id comes from the customer's phone, so it counts only if it names their own message."""
@@ -123,7 +157,18 @@ class Agents:
         ]
 
 
-def _to_word(response: Response, evidence: Evidence) -> list[Found]:
-    """The passages that the reply opens with the best of, which a model could word better."""
+def _has_passage(response: Response, evidence: Evidence) -> bool:
+    """Whether the reply opens with one, which a model could word better."""
     found = evidence.passages.get(response.question or "")
-    return found.passages if found and response.decision and response.decision.drawn_from else []
+    return bool(found and found.passages and response.decision and response.decision.drawn_from)
+
+
+def _is_open_to_answer(response: Response, turn: Turn, evidence: Evidence) -> bool:
+    """Whether the reply would give an answer. A question that named a topic has the topic for its answer."""
+    if _has_passage(response, evidence):
+        return True
+    if response.may_not_ask:
+        return False
+    decision, last = response.decision, turn.session
+    topic = last.progress.topic if last and last.is_open else None
+    return bool(decision and Action.ANSWER in decision.actions and decision.progress.topic in (topic, None))

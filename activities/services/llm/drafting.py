@@ -5,6 +5,9 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 
+from limits import RateLimitItemPerDay
+
+from activities.adapters.redis.throttle import Throttle
 from activities.adapters.store.llm import Drafts
 from activities.adapters.table.port import ConditionFailed, Table
 from activities.adapters.whatsapp.client import ProviderFailed, WhatsApp
@@ -14,8 +17,9 @@ from activities.services.alerts import Alerts
 from activities.services.llm.models import Models
 from activities.services.llm.partial_reply import PartialReply
 from domain.conversation.payloads import Turn
+from domain.databases.prompt import WrittenQuery
 from domain.errors import Invalid, Unavailable
-from domain.knowledge.results import Found
+from domain.knowledge.results import SearchResult
 from domain.llm.prompts import Prompt
 from domain.llm.proposal import Proposal
 from domain.llm.wording import Unsupported, Wording
@@ -25,6 +29,8 @@ from domain.session import Usage
 
 # About twenty minutes of speech.
 LONGEST_TRANSCRIPTION = 16_384
+# OpenAI's Responses API refuses a lower limit.
+FEWEST_TOKENS = 16
 
 
 @dataclass
@@ -34,6 +40,7 @@ class ModelCalls:
     gatekeeper: Gatekeeper
     models: Models
     table: Table
+    throttle: Throttle
     whatsapp: WhatsApp
 
     async def for_turn(self, turn: Turn) -> "Drafting":
@@ -60,21 +67,30 @@ class Drafting:
             return await model.fill(Proposal, prompt, self._tokens_left, self._meter)
         return None
 
-    async def word(self, prompt: Prompt, passages: Sequence[Found], partial: PartialReply) -> Found | None:
-        """The worded answer; or None if the passages hold none; or, after a fault, the best passage."""
-        if self._tokens_left <= 0 or not await self._may_call("model"):
-            return passages[0]
-        wording = Wording(passages)
+    async def write_query(self, prompt: Prompt) -> WrittenQuery | None:
+        """It has a turn's tokens to itself, since half a query is worth nothing."""
+        if not await self._may_call("model"):
+            return None
+        async with self._call("model", self._chat_deadline):
+            model, tokens = await self._calls.models.chat_model(), self._calls.config.model_max_tokens
+            return await model.fill(WrittenQuery, prompt, tokens, self._meter)
+        return None
+
+    async def word(
+        self, prompt: Prompt, found: SearchResult, language: str, partial: PartialReply
+    ) -> SearchResult:
+        """The worded answer; or nothing if the passages hold none; or, after a fault, what was found."""
+        if self._tokens_left < FEWEST_TOKENS or not await self._may_call("model"):
+            return found
+        wording = Wording(found.passages or found.candidates, language)
         async with self._call("model", self._chat_deadline):
             model = await self._calls.models.chat_model()
             async with aclosing(model.write(prompt, self._tokens_left, self._meter)) as pieces:
                 async for piece in pieces:
                     wording.add(piece)
                     await partial.follow(wording)
-            if wording.admits_ignorance:
-                return None
-            return wording.finish()
-        return passages[0]
+            return SearchResult(passages=[] if wording.admits_ignorance else [wording.finish()])
+        return found
 
     async def _transcribe(self, playbook: Playbook, note: Inbound) -> str | None:
         assert note.media
@@ -111,14 +127,22 @@ class Drafting:
         return self._deadline
 
     async def _may_call(self, kind: str) -> bool:
-        """Not after a fault in this turn, nor once the contact has had their calls of the day."""
+        """Not after a fault in this turn, nor once the contact or the context has had its day's calls."""
+        if kind in self._failed:
+            return False
         if self._calls_today >= self._calls.config.model_calls_per_day:
             detail = (
                 "A contact reached PROSA_MODEL_CALLS_PER_DAY, and gets the rules' answers until tomorrow."
             )
             await self._calls.alerts.raise_alert("model_cap", detail)
             return False
-        return kind not in self._failed
+        context = self._turn.conversation.context
+        limit = RateLimitItemPerDay(self._calls.config.model_context_calls_per_day)
+        if await self._calls.throttle.wait_for(limit, f"model:{context}"):
+            detail = f"{context} reached PROSA_MODEL_CONTEXT_CALLS_PER_DAY. The rules answer for up to a day."
+            await self._calls.alerts.raise_alert(f"model_cap:{context}", detail)
+            return False
+        return True
 
     @asynccontextmanager
     async def _call(self, kind: str, deadline: float) -> AsyncIterator[None]:
@@ -131,7 +155,9 @@ class Drafting:
         except TimeoutError:
             await self._alert(kind, "No reply within PROSA_MODEL_TIMEOUT_SECONDS")
         except Unsupported:
-            await self._alert(kind, "The model's answer was not drawn from the knowledge")
+            await self._alert(
+                kind, "The model's answer was not drawn from the knowledge, or changed its meaning"
+            )
         except (Unavailable, Invalid) as error:
             if not error.code.startswith(("model", "transcription")):
                 raise

@@ -1,0 +1,1 @@
+"""Where queries run: spreadsheets in an embedded engine, and database servers."""

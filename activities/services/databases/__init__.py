@@ -1,0 +1,1 @@
+"""Query steps, and free questions about a private context's data."""

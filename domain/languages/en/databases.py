@@ -1,0 +1,9 @@
+"""The English words of spreadsheets, and of questions about data."""
+
+from domain.languages.lexicon import words
+
+WORDS = {
+    "totals": words("total totals subtotal") | {"grand total"},
+    "figures": words("much many total sum average highest lowest top revenue list"),
+    "structure": words("table tables column columns field fields mean means stored"),
+}
