@@ -23,7 +23,9 @@ class Case:
     def __post_init__(self):
         self.name, self.lines = self.person["name"], self.person["lines"]
         self.messages = [message for session in self.sessions for message in session["messages"]]
-        self.outgoing = [message for message in self.messages if message["author"] in ("bot", "operator")]
+        self.is_on_whatsapp = self.person.get("channel") not in ("api", "web")
+        ours = [message for message in self.messages if message["author"] in ("bot", "operator")]
+        self.outgoing = ours if self.is_on_whatsapp else []
         gate_lines = sum(line["gate"] for line in self.lines)
         # The line that pairs is answered in the transcript.
         self.owed_at_gate = gate_lines - bool(gate_lines and self.sessions)
@@ -81,7 +83,8 @@ def cases_of(evidence):
     names = {address: person["name"] for person in evidence["people"] for address in person["addresses"]}
     for session in sorted(evidence["sessions"], key=lambda it: (it["created_at"], it["closed_at"] or 1e12)):
         contact = session["contact"]
-        sessions[names.get(contact["channel_id"] or contact["phone"].lstrip("+"))].append(session)
+        address = contact["channel_id"] or (contact["phone"] or "").lstrip("+")
+        sessions[names.get(session["id"], names.get(address))].append(session)
     for send in sorted(evidence["sends"], key=lambda it: it["at"]):
         sends[names.get(send["to"])].append(send)
     nobody = {"name": None, "context": None, "lines": [], "commands": [], "fields": {}, "codes": []}
@@ -117,5 +120,7 @@ def cause_of_repeat(evidence, first, again):
     if again["at"] < first["at"] + waited or (first["reported"] or again["at"]) < first["at"] + waited:
         return None
     suspects = ["provider"] * first["answer_lost"] + ["worker", "store", "temporal"]
-    fault = fault_near(evidence, first["at"], *suspects)
+    # A provider that is only slow excuses nothing.
+    faults = [it for it in evidence["faults"] if (it["target"], it["mode"]) != ("provider", "slow")]
+    fault = fault_near({"faults": faults}, first["at"], *suspects)
     return fault and f"{fault['target']} {fault['mode']}"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import groupby, pairwise
 
-from tests.chaos import outreach
+from tests.chaos import booking, files, outreach, teams
 from tests.chaos.cases import cases_of, cause_of_repeat, fault_near
 from tests.conversation.states.edges import EDGES
 
@@ -13,6 +13,8 @@ RULES = {}
 OPEN = ("TRIAGE", "QUALIFYING", "DATA_COLLECT", "CONFIRM", "HANDOFF_PENDING", "HUMAN")
 # How late a timer may be when its workflow is asked.
 OVERDUE = 5
+# How long a fault may hold a handoff back from the queue, after the time that it bears.
+QUEUE_LAG = 45
 
 
 def check(evidence):
@@ -51,7 +53,9 @@ def stored_once(evidence, case):
 
 @of_each_person("Every message is answered, once")
 def answered(evidence, case):
-    turns = Counter(message["at"] for message in case.messages if message["author"] == "bot")
+    turns = Counter(
+        message["at"] for message in case.messages if message["author"] == "bot" or message["call"]
+    )
     for session in case.sessions:
         for message in session["messages"]:
             is_bots = message["author"] == "customer" and message["at"] < _taken_at(session)
@@ -59,7 +63,8 @@ def answered(evidence, case):
                 yield f"{message['id']} has no answer"
     for before, message in pairwise(case.messages):
         is_unasked = "vou encerrar" in message["text"] or outreach.is_notice(message)
-        if before["author"] == message["author"] == "bot" and not is_unasked:
+        is_waiting = booking.WORKING in before["text"]
+        if before["author"] == message["author"] == "bot" and not (is_unasked or is_waiting):
             yield f"{message['id']} answers nothing"
     if len(case.at_gate) > case.owed_at_gate:
         yield "more was sent than the transcript and the gate account for"
@@ -97,6 +102,17 @@ def repeats(evidence, case):
 
 
 of_each_person(outreach.TITLE)(outreach.goes_once)
+of_each_person(booking.TITLE)(booking.books_once)
+of_each_person("A customer's file is kept whole, once")(files.file_is_kept)
+of_each_person("A request over HTTP is answered with its own turn")(files.answer_is_the_stored_one)
+
+
+@of_the_run("Assignment keeps to capacities, to one owner and to the longest wait")
+def assigned_fairly(evidence, cases):
+    sessions = [session for session in evidence["sessions"] if session["team"]]
+    for rule in (teams.within_capacity, teams.one_owner, teams.nobody_waits_for_a_free_member):
+        yield from rule(sessions, evidence["settings"]["members"])
+    yield from teams.longest_wait_first(sessions, evidence["settings"]["members"], QUEUE_LAG)
 
 
 @of_each_person("Sessions walk only legal edges")
@@ -125,7 +141,7 @@ def one_session(evidence, case):
 
 @of_each_person("A session has one owner")
 def one_owner(evidence, case):
-    for session in case.sessions:
+    for session in (session for session in case.sessions if not session["team"]):
         commands = [it for it in case.person["commands"] if it["session"] == session["id"]]
         race = [it for it in commands if it["action"] == "takeover"]
         owner, owners = None, []
@@ -172,7 +188,7 @@ def bot_silenced(evidence, case):
 def renotified(evidence, cases):
     mails = Counter(re.search(r"/sessions/([\w-]+)", mail["text"])[1] for mail in evidence["team_mails"])
     standings = {workflow["id"]: workflow.get("standing") or {} for workflow in evidence["workflows"]}
-    for session in (it for it in evidence["sessions"] if it["state"] == "HANDOFF_PENDING"):
+    for session in (it for it in evidence["sessions"] if it["state"] == "HANDOFF_PENDING" and not it["team"]):
         standing = standings.get(session["workflow_id"], {})
         owed = standing.get("notifications", session["notifications"])
         if mails[session["id"]] < max(owed, 2):

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from temporalio.client import WorkflowQueryFailedError
 from temporalio.service import RPCError
 
-from tests.chaos.world import SECRET, SETTLE, TEAM
+from tests.chaos.world import MEMBERS, SECRET, SETTLE, TEAM
 
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)")
 AT_ONCE = 8
@@ -36,13 +36,14 @@ async def gather_evidence(world, crowd, faults):
     standins = (*world.providers.values(), world.model, world.crm)
     return _with_epochs(
         {
-            "settings": {"settle": SETTLE, "secret": SECRET},
+            "settings": {"settle": SETTLE, "secret": SECRET, "members": MEMBERS},
             "faults": [asdict(fault) for fault in faults],
             "people": [asdict(record) for record in crowd.people],
             "workflows": workflows,
             "failed_runs": [run.id for run in runs if run.status.name not in ("RUNNING", "COMPLETED")],
             "sessions": sessions,
             "outreach": outreach,
+            "bookings": world.agenda.bookings,
             "parked": await _items(stack, "/api/admin/parked"),
             "alerts": await _items(stack, "/api/admin/alerts"),
             "team_mails": [asdict(mail) for mail in await stack.mailbox.mails_to(TEAM)],
@@ -72,7 +73,10 @@ async def _items(stack, path):
 async def _session(stack, session):
     path = f"/api/sessions/{session['id']}"
     audit = await _items(stack, f"{path}/audit") if session["owner"] else []
-    return session | {"messages": await _items(stack, f"{path}/messages"), "audit": audit}
+    messages = await _items(stack, f"{path}/messages")
+    for message in (message for message in messages if message["media"]):
+        message["file"] = (await stack.api.get(f"{path}/messages/{message['id']}/file")).text
+    return session | {"messages": messages, "audit": audit}
 
 
 async def _workflow(stack, named):

@@ -88,6 +88,9 @@ class Record:
     # The answers that their first session must hold.
     fields: dict = field(default_factory=dict)
     crm_ids: dict = field(default_factory=dict)
+    # What they booked with, and the content of the file that they sent.
+    cpf: str | None = None
+    file: str | None = None
     # When they first typed a code that was mailed for them, and all such codes.
     typed_code: float | None = None
     codes: list = field(default_factory=list)
@@ -100,19 +103,23 @@ class Person:
     def __init__(self, crowd, rng, number, script, channel, context):
         self.crowd, self.world, self.rng = crowd, crowd.world, rng
         self.name, self.email = f"p{number}", f"pessoa.{number}.x@example.com"
-        self.provider = self.world.providers[channel]
-        self.handset = self.provider.customer(context, phone=f"551197{number:07}")
-        addresses = [self.handset.phone, self.handset.channel_id]
+        self.provider, addresses = self.world.providers.get(channel), []
+        if self.provider:
+            self.handset = self.provider.customer(context, phone=f"551197{number:07}")
+            addresses = [self.handset.phone, self.handset.channel_id]
         self.record = Record(self.name, script, channel, context, addresses)
         crowd.owners |= dict.fromkeys(addresses, self.name)
         crowd.people.append(self.record)
         self._read = 0
 
-    async def say(self, text, *, at=None, gate=False):
+    async def say(self, text, *, at=None, gate=False, file=None):
         """`gate` marks a line that they write as someone who is not paired."""
         line = {"text": text, "gate": gate, "posted": time.time(), "acknowledged": None, "deliveries": 1}
         details = {"id": f"{self.name}M{len(self.record.lines)}".upper(), "at": at or time.time()}
-        payloads = [self._as_seen().text(text, **details) for _ in range(3)]
+        payloads = [
+            handset.file(file, caption=text, **details) if file else handset.text(text, **details)
+            for handset in (self._as_seen() for _ in range(3))
+        ]
         self.record.lines.append(line)
         self._read = len(self.crowd.inboxes[self.name])
         for payload in payloads[1:]:

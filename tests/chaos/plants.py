@@ -23,6 +23,7 @@ class Plot:
         cases = {(it.person["script"], it.person["channel"]): it for it in cases_of(evidence) if it.name}
         self.lead, self.served = cases["lead", "meta"], cases["served", "meta"]
         self.stranger, self.member = cases["stranger", "meta"], cases["member", "meta"]
+        self.booker, self.visitor = cases["books", "meta"], cases["attaches", "web"]
         self.on_evolution, self.at_evolutions_gate = (
             cases["lead", "evolution"],
             cases["stranger", "evolution"],
@@ -318,3 +319,47 @@ def scheduled_message_never_sent(plot):
 def scheduled_message_sent_twice(plot):
     session = next(it for it in plot.evidence["sessions"] if it["topic"] and "avisos" in it["id_context"])
     session["messages"].append(session["messages"][0])
+
+
+def _book(plot, *ids, told):
+    """The booker confirmed once, has these bookings, was last told this, and was not handed off."""
+    plot.booker.lines[-1]["text"], plot.booker.sessions[-1]["state"] = "sim", "CLOSED"
+    plot.evidence["bookings"] = [{"id": id, "cpf": plot.booker.person["cpf"]} for id in ids]
+    plot.booker.outgoing[-1]["text"] = told
+
+
+@breaks("books once", "2 bookings")
+def booked_twice(plot):
+    _book(plot, 1, 2, told="Marcado! Protocolo 2.")
+
+
+@breaks("books once", "not theirs")
+def success_with_no_booking(plot):
+    _book(plot, told="Marcado! Protocolo 1.")
+
+
+@breaks("books once", "neither they nor an operator")
+def booked_and_told_no(plot):
+    _book(plot, 1, told="Esse horário acabou de ser ocupado.")
+
+
+@breaks("books once", "neither told so")
+def confirmation_dropped(plot):
+    _book(plot, told="Até mais!")
+
+
+@breaks("file is kept", "an operator opens")
+def file_cut_short(plot):
+    next(it for it in plot.visitor.messages if it["media"])["file"] = "JPEG"
+
+
+@breaks("its own turn", "the transcript has")
+def answer_of_another_turn(plot):
+    plot.visitor.lines[1]["reply"] = plot.visitor.lines[0]["reply"]
+
+
+@breaks("Assignment", "over a capacity")
+def assigned_past_capacity(plot):
+    plot.evidence["settings"]["members"] = {"dora": 0}
+    session = next(it for it in plot.evidence["sessions"] if it["team"])
+    session["audit"] = [{"action": "takeover", "operator": "dora", "at": 0, "detail": "assigned"}]

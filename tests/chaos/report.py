@@ -4,6 +4,7 @@ from collections import Counter
 
 from tests.chaos.cases import cases_of, cause_of_repeat
 from tests.chaos.checker import check, given_up
+from tests.chaos.teams import tenures
 
 
 def table(runs):
@@ -17,6 +18,7 @@ def _figures(evidence):
     cases, faults = cases_of(evidence), evidence["faults"]
     lines = [line for case in cases for line in case.lines]
     repeats = [cause_of_repeat(evidence, *pair) or "no fault" for case in cases for pair in case.repeats]
+    confirmed = [it for it in cases if it.person.get("cpf") and it.lines[-1]["text"] == "sim"]
     struck = Counter()
     for fault in faults:
         struck[fault["target"]] += fault["struck"] or 0
@@ -31,6 +33,10 @@ def _figures(evidence):
         "Redelivered on purpose": sum(line["deliveries"] - 1 for line in lines),
         "Pairings": sum(case.person["context"] == "interno" and bool(case.sessions) for case in cases),
         "Takeover races": sum(bool(case.person["commands"]) for case in cases),
+        "Bookings confirmed, made": f"{len(confirmed)}, {len(evidence['bookings'])}",
+        "Scheduled messages": len(evidence["outreach"]),
+        "Assignments": sum(it.is_assigned for each in evidence["sessions"] for it in tenures(each)),
+        "Files": sum(bool(case.person.get("file")) for case in cases),
         "Handoff mails": len(evidence["team_mails"]),
         "Model calls": len(evidence["model_calls"]),
         "CRM events taken": len(evidence["events"]),

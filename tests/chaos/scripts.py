@@ -4,9 +4,12 @@ import asyncio
 import random
 import time
 
+from tests.chaos.booking import books
+from tests.chaos.callers import Caller, Visitor
+from tests.chaos.files import attaches
 from tests.chaos.outreach import reminded
 from tests.chaos.people import Person, Stalled
-from tests.chaos.world import OPERATORS, SECRET
+from tests.chaos.world import OPERATORS, RENOTIFY, SECRET
 from tests.harness.pairing import code_in, other_than
 
 TOPIC, POINTS, QUEUED = "o wifi vive caindo", "Quantos pontos de rede?", "Já chamei alguém"
@@ -81,13 +84,28 @@ async def interrupted(person):
     await person.hear(f"Olá de {owner}")
 
 
+async def assigned(person):
+    """Waits for a team that assigns. Someone else may race it, and the member may let them wait."""
+    await person.ask("quero falar com um atendente", QUEUED)
+    url = f"/api/sessions/{await person.session_id()}"
+    if person.rng.random() < 0.25:
+        await person.request("ana", "POST", f"{url}/takeover")
+    await asyncio.sleep(person.rng.choice([0, 0, RENOTIFY + 2]))
+    while (session := (await person.request("admin", "GET", url)).json())["state"] != "CLOSED":
+        if session["owner"]:
+            await person.request(session["owner"], "POST", f"{url}/close")
+        person.crowd.keep_waiting("nobody was assigned")
+        await asyncio.sleep(0.5)
+
+
 async def fickle(person):
     """Goes through three sessions: out of scope, a new subject, and a goodbye."""
     await person.ask("tem vaga de emprego?", "não conseguimos ajudar")
     await person.ask(TOPIC, POINTS)
     if await person.ask("quero instalar câmeras na loja", "deixar este pedido", "Quantas") != "Quantas":
         await person.ask("sim", "Quantas câmeras?")
-    await person.ask("tchau", "Até mais")
+    if await person.ask("tchau", "Até mais", "?") != "Até mais":
+        await person.ask("sim", "Até mais")
 
 
 async def absent(person):
@@ -162,18 +180,32 @@ async def _reply(person, operator, session, word):
     await person.command(operator, session, "messages", text=f"{word} de {operator}", message_id=word)
 
 
-SCRIPTS = (lead, hasty, served, interrupted, fickle, absent, member, stranger, reminded)
-_CONTEXTS = {absent: "apressado", member: "interno", stranger: "interno"}
+_WHATSAPP = ("meta", "evolution")
+# Each script with its context, and the channels that it is played on.
+PARTS = [
+    (script, context.format(channel), channel)
+    for script, context, channels in (
+        *((script, "vendas", _WHATSAPP) for script in (lead, hasty, served, interrupted, fickle)),
+        (absent, "apressado", _WHATSAPP),
+        (member, "interno", _WHATSAPP),
+        (stranger, "interno", _WHATSAPP),
+        (reminded, "avisos_{}", _WHATSAPP),
+        (books, "agenda", _WHATSAPP),
+        (books, "agenda_sem_chave", _WHATSAPP),
+        (assigned, "mesa", _WHATSAPP),
+        (attaches, "exames", (*_WHATSAPP, "api", "web")),
+    )
+    for channel in channels
+]
 
 
 async def converse(crowd, seed, count, span):
-    """Every script on both providers in turn, starting at random times within `span` seconds."""
+    """Every part in turn, starting at random times within `span` seconds."""
 
     async def live(number):
-        rng, script = random.Random(f"person {seed} {number}"), SCRIPTS[number // 2 % len(SCRIPTS)]
-        channel, context = ("meta", "evolution")[number % 2], _CONTEXTS.get(script, "vendas")
-        context = f"avisos_{channel}" if script is reminded else context
-        person = Person(crowd, rng, number, script.__name__, channel, context)
+        rng, (script, context, channel) = random.Random(f"person {seed} {number}"), PARTS[number % len(PARTS)]
+        kind = {"api": Caller, "web": Visitor}.get(channel, Person)
+        person = kind(crowd, rng, number, script.__name__, channel, context)
         await asyncio.sleep(rng.uniform(0, span))
         try:
             await script(person)

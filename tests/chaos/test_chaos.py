@@ -12,6 +12,7 @@ from tests.chaos.faults import KINDS, schedule
 from tests.chaos.plants import PLANTS, Plot, repeat
 from tests.chaos.report import table
 from tests.chaos.run import run
+from tests.chaos.scripts import PARTS
 from tests.harness.stack import ROOT
 
 # It kills Temporal late, so that the other faults find work to spoil.
@@ -20,17 +21,19 @@ SEED = 121
 
 @pytest.fixture(scope="module")
 async def evidence(tmp_path_factory):
-    """Every script on both providers, under one brief fault of every kind."""
+    """Every script on each of its channels, under one brief fault of every kind."""
     folder = tmp_path_factory.mktemp("chaos")
     print(f"Seed {SEED}. The logs and evidence.json are in {folder}")
-    size = {"conversations": 18, "faults": len(KINDS), "gap": 0.4, "length": 0.2}
+    size = {"conversations": len(PARTS), "faults": len(KINDS), "gap": 0.4, "length": 0.2}
     return await run(folder, seed=SEED, store="dynamodb", **size)
 
 
 def test_the_guarantees_hold_under_every_kind_of_fault(evidence):
     assert check(evidence) == {}
     assert {(fault["target"], fault["mode"]) for fault in evidence["faults"] if fault["end"]} == set(KINDS)
-    assert all(case.lines and case.sends for case in cases_of(evidence) if case.name)
+    assert all(
+        case.lines and (case.sends or not case.is_on_whatsapp) for case in cases_of(evidence) if case.name
+    )
 
 
 @pytest.mark.parametrize("plant", PLANTS, ids=lambda plant: plant.__name__)

@@ -10,18 +10,21 @@ from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 
 from starters.dev import servers
 from starters.dev.process import HOST, START_SECONDS, Process, free_port
-from tests.chaos import outreach
+from tests.chaos import files, outreach
 from tests.harness.aws import aws_environment, ministack
 from tests.harness.mailbox import Mailbox
 from tests.harness.proxy import Relay, relay_to
 from tests.harness.stack import Stack, running_stack
 from tests.harness.waiting import eventually
+from tests.standins.agenda import Agenda, booking_playbook, new_cpf
 from tests.standins.crm import Crm
 from tests.standins.evolution import Evolution
 from tests.standins.meta import Meta
 from tests.standins.model import Model
 
 OPERATORS = ("ana", "bruno", "carla")
+# The team that assigns, with each member's capacity.
+MEMBERS = {"dora": 2, "edu": 1}
 TEAM = "equipe@example.com"
 # Only the private context knows this.
 SECRET = "777 mil"
@@ -50,6 +53,9 @@ handoff: {{notify: [{TEAM}]}}
 _CONTEXTS = {
     "vendas": f"{_SALES}timers: {{burst: 0.2, renotify: {RENOTIFY}}}",
     "apressado": f"{_SALES}timers: {{burst: 0, idle: {IDLE}}}",
+    "exames": f"{files.PLAYBOOK}handoff: {{notify: [{TEAM}]}}\ntimers: {{burst: 0, renotify: {RENOTIFY}}}",
+    "mesa": f"access: public\nteams: {{mesa: {{members: [{', '.join(MEMBERS)}], assign: auto}}}}\n"
+    f"handoff: {{team: mesa}}\ntimers: {{burst: 0, unanswered: {RENOTIFY}}}",
     "interno": "access: members\nknowledge: [bonus.md]\ntimers: {burst: 0}",
 }
 PLAYBOOKS = (
@@ -62,6 +68,12 @@ PLAYBOOKS = (
         "bonus.md": f"## Qual é o bônus da diretoria?\n\nO bônus da diretoria é de {SECRET}.\n",
     }
     | outreach.playbooks(_SALES)
+    | {
+        f"{id}.yaml": f"{booking_playbook(id, idempotent=id == 'agenda')}"
+        f"channels: {{meta: {id}, evolution: {id}}}\nhandoff: {{notify: [{TEAM}]}}\n"
+        f"timers: {{burst: 0, renotify: {RENOTIFY}}}"
+        for id in ("agenda", "agenda_sem_chave")
+    }
 )
 
 
@@ -77,8 +89,11 @@ class World:
     model: Model
     crm: Crm
     to_crm: Relay
+    agenda: Agenda
     # For each token's holder, a client of each API.
     clients: dict = field(default_factory=dict)
+
+    new_cpf = staticmethod(new_cpf)
 
     def client(self, name="admin"):
         return secrets.choice(self.clients[name])
@@ -100,9 +115,9 @@ async def running_world(folder, store):
         meta, evolution, model = await enter(Meta()), await enter(Evolution()), await enter(Model())
         smtp = await enter(relay_to(f"{HOST}:{ports[2]}"))
         dynamodb = await enter(relay_to(f"{HOST}:{ports[4]}")) if store == "dynamodb" else None
-        crm = await enter(Crm())
+        crm, agenda = await enter(Crm()), await enter(Agenda())
         to_crm = await enter(relay_to((hook := urlsplit(crm.env["PROSA_EVENTS_URL"])).netloc))
-        env = meta.env | evolution.env | model.env() | crm.env
+        env = meta.env | evolution.env | model.env() | crm.env | agenda.env
         env |= aws_environment(f"http://{dynamodb.address}") if dynamodb else {}
         env |= {
             "PROSA_SEND_TIMEOUT_SECONDS": SEND_TIMEOUT,
@@ -112,6 +127,7 @@ async def running_world(folder, store):
             "PROSA_EVENTS_TIMEOUT_SECONDS": CRM_TIMEOUT,
             "PROSA_OTP_RESEND_SECONDS": 0,
             "PROSA_EVOLUTION_OUTREACH_PER_MINUTE": 600,
+            "PROSA_CHAT_VISITORS_PER_HOUR": 10_000,
         }
         stack = await enter(
             running_stack(
@@ -128,8 +144,11 @@ async def running_world(folder, store):
         )
         meta.targets = evolution.targets = [f"http://{HOST}:{server.ports[0]}" for server in stack.servers]
         await stack.add_operator("carla")
+        for name, capacity in MEMBERS.items():
+            member = await stack.add_operator(name)
+            await member.put("/api/me/availability", json={"available": True, "capacity": capacity})
         providers = {"meta": meta, "evolution": evolution}
-        world = World(stack, temporal, redis, dynamodb, smtp, providers, model, crm, to_crm)
+        world = World(stack, temporal, redis, dynamodb, smtp, providers, model, crm, to_crm, agenda)
         for name, token in (stack.tokens | {"admin": stack.env["PROSA_API_TOKEN"]}).items():
             world.clients[name] = [stack.client(token, server) for server in stack.servers]
         await eventually(lambda: _both_workers_poll(stack), timeout=START_SECONDS, every=0.2)
