@@ -11,6 +11,7 @@ import structlog
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.redis.live import Live
 from activities.services.conversation.recovery import Recovery
+from activities.services.databases.databases import Databases
 from activities.services.knowledge.indexes import Indexes
 from activities.services.llm.models import Models
 from activities.services.privacy.retention import Expiry
@@ -49,6 +50,7 @@ async def run(
 
             exits.callback(asyncio.create_task(services[Indexes].prepare()).cancel)
             await services[Models].prepare()
+            exits.callback(asyncio.create_task(services[Databases].prepare()).cancel)
             await exits.enter_async_context(build_worker(services))
             await services[Expiry].schedule()
             note_media_folder(settings)

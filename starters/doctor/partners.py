@@ -12,7 +12,6 @@ from activities.adapters.llm.transcription import Transcriber
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.whatsapp.client import WhatsApp
 from domain.errors import Invalid, Unavailable
-from domain.llm.prompts import Prompt
 from domain.messages import Channel
 from starters.cli.connection import api_client, list_all
 from starters.settings import Settings
@@ -56,18 +55,6 @@ async def _provider(settings: Settings, channel: Channel) -> str:
         return await whatsapp.providers[channel].check(_accounts(settings, channel))
     finally:
         await whatsapp.close()
-
-
-async def model(settings: Settings) -> str:
-    from activities.adapters.llm.chat_model import ChatModel
-
-    prompt = Prompt("Answer with one word.", "Say: ok")
-    words = ChatModel(settings.model, settings.model_base_url).write(
-        prompt, settings.model_max_tokens, lambda _: None
-    )
-    if not [word async for word in words]:
-        raise Unavailable("model_failed", "The model said nothing. Check PROSA_MODEL.")
-    return f"{settings.model} answers."
 
 
 async def transcription(settings: Settings) -> str:

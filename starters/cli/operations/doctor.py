@@ -11,7 +11,7 @@ from activities.adapters.playbook.folder import Playbooks
 from domain.errors import ProsaError
 from domain.playbook.model import Playbook
 from starters.dev.data_dir import DataDir
-from starters.doctor import core, partners, systems
+from starters.doctor import core, databases, models, partners, systems
 from starters.settings import DEMO_PLAYBOOKS, Settings
 
 Check = Callable[[Settings], Awaitable[str]]
@@ -62,10 +62,11 @@ def _checks(settings: Settings) -> dict[str, Check]:
         ("API", partners.api, True),
         ("Meta", partners.meta, has_meta),
         ("Evolution", partners.evolution, has_evolution),
-        ("Model", partners.model, settings.model),
+        ("Model", models.model, settings.model),
         ("Transcription", partners.transcription, settings.transcription_url),
         ("Events", partners.events, has_crm),
         ("Systems", systems.systems, any(it.systems for it in playbooks)),
+        ("Databases", databases.databases, any(it.databases for it in playbooks)),
     ]
     return {name: check for name, check, applies in checks if applies}
 

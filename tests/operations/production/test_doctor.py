@@ -10,7 +10,7 @@ from activities.adapters.table.backends import open_table, prepare
 from domain.errors import ProsaError
 from starters.cli.operations.doctor import doctor
 from starters.dev.process import HOST, free_port
-from starters.doctor import core, partners
+from starters.doctor import core, models, partners
 from starters.settings import Settings
 from tests.standins.model import Model, Reply
 
@@ -115,13 +115,15 @@ async def test_a_fault_comes_with_its_remedy(site, partner, adopt, check, name, 
         await check(Settings())
 
 
-async def test_the_model_is_asked_once(monkeypatch):
+async def test_the_model_must_understand_a_message(monkeypatch):
     async with Model() as model:
-        model.will(Reply(text="ok"))
+        model.will(Reply(report={"intent": "topic", "topic": "repair"}), Reply(text="ok"))
         for name, value in model.env().items():
             monkeypatch.setenv(name, value)
-        assert "answers" in await partners.model(Settings())
-        assert (len(model.calls), model.violations) == (1, [])
+        assert "understands" in await models.model(Settings())
+        with pytest.raises(ProsaError, match="schema"):
+            await models.model(Settings())
+        assert ([call.kind for call in model.calls], model.violations) == (["understand"] * 2, [])
 
 
 async def test_a_dynamodb_table_that_is_missing_or_expires_nothing_is_reported(dynamodb_endpoint):
