@@ -5,7 +5,10 @@ import pytest
 
 from activities.adapters.store.team.workloads import Workloads
 from activities.adapters.table.backends import open_table
+from activities.services.team.availability import Availabilities
+from domain.conversation.commands import Command
 from domain.team.assignment import LEASE
+from domain.team.operators import Operator
 from tests.chaos.teams import RULES
 from tests.console.office import Visitor
 from tests.conversation.shop import Customer
@@ -84,6 +87,30 @@ async def test_the_sessions_of_one_who_loses_access_return_to_the_queue(desk, me
     )
     assert (await customer.say("alguém?"))["session_id"] == queued["id"]
     await desk.api.post(f"/api/admin/sessions/{queued['id']}/force_close")
+
+
+async def test_of_assignments_decided_from_one_workload_only_one_commits(desk):
+    await available(await hire(desk, "unica"))
+    table = open_table(desk.env["PROSA_STORE_URL"])
+    version = (await Workloads(table).get("unica")).version
+    await table.close()
+    command = Command(kind="assign", operator="system", to="unica", team="recepcao", workload_version=version)
+    workflows = [await (await waiting(desk, "clinica")).workflow() for _ in range(4)]
+    outcomes = await asyncio.gather(*(each.execute_update("operate", command) for each in workflows))
+    assert [each["refusal"]["code"] for each in outcomes if each["refusal"]] == ["workload_changed"] * 3
+    assert (await desk.api.get("/api/admin/parked")).json()["items"] == []
+
+
+async def test_an_open_console_renews_a_lease_and_revives_none_that_has_lapsed(tmp_path):
+    table, now, ana = open_table(f"sqlite://{tmp_path}/leases.db"), datetime.now(UTC), Operator(name="ana")
+    await table.create()
+    workloads = Workloads(table)
+    availabilities = Availabilities(None, None, None, None, workloads)
+    for until, holds in [(now + LEASE / 3, True), (now - LEASE, False)]:
+        await workloads.change("ana", True, until=until)
+        await availabilities.keep(ana)
+        assert (await workloads.get("ana")).holds(now + LEASE / 2) is holds
+    await table.close()
 
 
 async def test_availability_lapses_only_if_it_was_set_in_the_console(desk):

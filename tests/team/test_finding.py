@@ -53,7 +53,7 @@ async def test_a_returning_customers_sessions_are_all_found_and_read_as_one_thre
 
     assert await said(ids[-1]) == await said(ids[1]) == ["0", "1", "2"]
     assert await said(ids[-1], messages=4) == ["1", "2"]
-    assert "otavio@quintela.example" in await console.page(f"/sessions/{ids[-1]}", messages=1)
+    assert "<dt>E-mail</dt><dd>otavio" in await console.page(f"/sessions/{ids[-1]}", messages=1)
 
 
 async def test_a_directory_user_is_found_by_their_present_name(desk, console):

@@ -1,14 +1,38 @@
 """What an operator's requests about a session may hold."""
 
+from collections.abc import Callable
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, FiniteFloat, Strict, StrictBool, StrictInt, model_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    FiniteFloat,
+    Strict,
+    StrictBool,
+    StrictInt,
+    ValidationError,
+    WrapValidator,
+    model_validator,
+)
 
 from domain.team.filters import LONGEST_LABEL, MOST_LABELS
 from starters.http.conversation.talking import MAX_MESSAGE, Optional
 
 Short = Annotated[str, Field(min_length=1, max_length=200)]
-Given = StrictBool | StrictInt | Annotated[FiniteFloat, Strict()] | Annotated[str, Field(max_length=4096)]
+
+
+def _one_cause(value: object, check: Callable[[object], object]) -> object:
+    """A union would give a cause for each of its types."""
+    try:
+        return check(value)
+    except ValidationError:
+        raise ValueError("give text of up to 4,096 characters, a number, true or false") from None
+
+
+Given = Annotated[
+    StrictBool | StrictInt | Annotated[FiniteFloat, Strict()] | Annotated[str, Field(max_length=4096)],
+    WrapValidator(_one_cause),
+]
 
 
 class Reply(BaseModel):

@@ -20,7 +20,7 @@ from starters.http.team.bodies import Closing, Given, Labelling, Note, OwnersClo
 
 router = APIRouter(prefix="/api", tags=["Team"])
 
-Filter = Annotated[str | None, Query(min_length=1, max_length=200)]
+Filter = Annotated[str | None, Query(pattern=r"\S", max_length=200)]
 
 
 async def _visible(id: str, caller: Reader, sessions: Uses[SessionReader]) -> Session:
