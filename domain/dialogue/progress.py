@@ -76,6 +76,8 @@ class Decision(BaseModel):
     choices: list[str] = []
     # The progress after the turn: the new session's, after a 98.
     progress: Progress
+    # Where a 98 follows an accepted summary: the progress of the session that it completes.
+    completed: Progress | None = None
     handoff_reason: HandoffReason | None = None
     close_reason: CloseReason | None = None
     # The id of the context whose knowledge the reply opens with.

@@ -3,7 +3,7 @@
 import re
 from calendar import monthrange
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from domain.languages import Lexicon
@@ -24,6 +24,8 @@ class Calendar:
     # Which way to look when the year, the month or the week is left out.
     backwards: bool
     needs_year: bool
+    # The day that a weekday or a day of the month is counted from, if not today.
+    since: date | None = None
 
     def dates_in(self, clause: Clause, message: ParsedText) -> Iterator[tuple[date | None, list[Word]]]:
         """Each date, with None for one that does not exist, such as 31/02, or is not on the weekday said."""
@@ -38,6 +40,8 @@ class Calendar:
     def resolve(self, parts: Parts) -> date | None:
         today, times = self.today, self.lexicon.times
         sign = -1 if "ago" in parts else 1
+        if self.since and parts.keys() <= {"day", "month", "mark", "weekday"}:
+            return replace(self, today=self.since, since=None).resolve(parts)
         if "iso" in parts:
             return date(*map(int, re.split("[-/]", parts["iso"])))
         if self.needs_year and self._year(parts) is None and not parts.keys() & {"named", "ago"}:

@@ -6,6 +6,7 @@ topic, or a word with which answers are given. Any other is strange.
 
 from collections.abc import Collection, Iterable
 from enum import IntEnum
+from itertools import takewhile
 
 from domain.fields.labels import words_of
 from domain.fields.source import Source
@@ -16,7 +17,7 @@ from domain.playbook.field import Field
 
 # Their "não" denies nothing.
 _HARMLESS = (Cue.DONT_KNOW, Cue.YES)
-_OTHER_BUSINESS = frozenset({Cue.WAIT, Cue.CANCEL, Cue.SKIP, Cue.CALL_PERSON, Cue.BECAUSE})
+_OTHER_BUSINESS = frozenset({Cue.WAIT, Cue.CANCEL, Cue.CALL_PERSON, Cue.BECAUSE})
 
 
 class Certainty(IntEnum):
@@ -54,7 +55,7 @@ class Leftovers:
         return preceding[0] if preceding and preceding[0] in self.before else None
 
     def is_strange(self, word: Word) -> bool:
-        if not word.is_content or word.text in self.grammar.answering:
+        if not word.is_content or word.text in self.grammar.answering or word.text in self.grammar.sorts:
             return False
         return not (self.source.echoes(self.field, word) or self.source.is_of_topic(word))
 
@@ -93,10 +94,13 @@ class Leftovers:
         """True where there is a condition, a limit or a question, or it is another time's or person's."""
         grammar, message = self.grammar, self.source.message
         own = words_of(self.field, message.lexicon).asked
-        facts = message.lexicon.facts - message.lexicon.times.weekdays.keys() - grammar.answering
+        facts = message.lexicon.facts - message.lexicon.times.weekdays.keys() - grammar.sorts
         if (texts(self.before[-3:]) & grammar.bounding | texts(self.rest) & grammar.elsewhere) - own:
             return True
         if any(word.cue in _OTHER_BUSINESS for word in self.before):
+            return True
+        # "Pix tem desconto" asks about it.
+        if any(word.cue is Cue.ASKS_FIRST and word.text in grammar.predicates for word in self.after[:1]):
             return True
         if any(word.text in facts and self.is_strange(word) for word in self.rest):
             return True
@@ -108,20 +112,19 @@ class Leftovers:
         if any(w.text in grammar.conditions and not w.cue for clause in stated for w in clause.words):
             return True
         following = message.clauses[message.clauses.index(self.clause) + 1 :][:1]
-        return any(_takes_back(clause, self.clause.asked) for clause in following)
+        return any(
+            _takes_back(it, self.clause.asked) or it.words[0].text in grammar.excepting for it in following
+        )
 
     def tell_of_something_else(self, describable: bool) -> bool:
         """True of "viajo sexta" and "segunda eu trabalho", but not of "sexta depois do almoço"."""
         if any(map(self.is_strange, self.before)):
             return True
-        grammar, loose = self.grammar, False
-        for word in self.after:
-            if word.text in grammar.prepositions | grammar.without:
-                return False
-            if self.is_strange(word) and (loose or not describable):
-                return True
-            loose |= word.text in grammar.predicates | grammar.speakers | grammar.linkers
-        return False
+        grammar, preposed = self.grammar, self.grammar.prepositions | self.grammar.without
+        loose = list(takewhile(lambda word: word.text not in preposed, self.after))
+        strange = [word for word in loose if self.is_strange(word)]
+        is_adjacent = bool(strange) and strange[0] is self.next and not texts(loose) & grammar.predicates
+        return bool(strange) and not (describable and is_adjacent and len(strange) == 1)
 
 
 def _takes_back(clause: Clause, after_a_question: bool) -> bool:

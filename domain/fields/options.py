@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from domain.fields.ranges import amounts_in, hours_of, range_of
 from domain.languages import Cue, Lexicon, fold
-from domain.languages.clock import times_in
+from domain.languages.clock import times_in, within
 from domain.languages.intents import verdict
 from domain.languages.parsing import SOCIAL, Clause, ParsedText, Word, texts
 from domain.languages.vocabulary import Vocabulary
@@ -14,11 +14,14 @@ from domain.languages.vocabulary import Vocabulary
 # An option's place in the list, and the words that pick it.
 Pick = tuple[int, list[Word]]
 
-_NO_OPTION = SOCIAL | {Cue.DONT_KNOW}
-
 
 def _key(text: str) -> str:
     return " ".join(fold(text).strip(" \n.!*_").split())
+
+
+def _joined(key: str) -> str:
+    """So that "Sul América" meets "SulAmérica"."""
+    return re.sub("[ -]", "", key)
 
 
 class Options:
@@ -35,7 +38,9 @@ class Options:
             if place not in self._hours and (bounds := range_of(label))
         }
         self._all_terms = {term for terms in self._terms for term in terms}
-        self.vocabulary = Vocabulary(self._all_terms, lexicon)
+        self.have_figures = any(word.is_figure for label in parsed for word in label.words)
+        self._undecided = [place for place, label in enumerate(parsed) if Cue.DONT_KNOW in label.cues]
+        self._vocabulary = Vocabulary(self._all_terms, lexicon)
         self._both = next((place for place, label in enumerate(parsed) if self._says_both(label.words)), None)
 
     def named(self, text: str) -> int | None:
@@ -47,6 +52,9 @@ class Options:
         for said in (key, re.sub(r"^[0-9]+ ?[-.)] ", "", key)):
             if said and said in self._keys:
                 return self._keys.index(said)
+        same = [place for place, whole in enumerate(self._keys) if _joined(whole) == _joined(key)]
+        if len(same) == 1 and _joined(key).isalpha():
+            return same[0]
         if key and text.endswith(("…", "...")) and len(text) >= 12:
             cut = [place for place, whole in enumerate(self._keys) if whole.startswith(key)]
             return cut[0] if len(cut) == 1 else None
@@ -60,6 +68,8 @@ class Options:
         if len(rest) != 1 or denied or message.text.startswith("-") or self._says_both(clause.words):
             return None
         word = rest[0]
+        if word.is_figure and any(times_in(clause, message)):
+            return None
         if word.text in numerals.ordinals:
             # Among weekdays "segunda" is Monday.
             weekdays = self._lexicon.times.weekdays
@@ -94,6 +104,7 @@ class Options:
             self._by_both(clause)
             or self._by_amount(clause, message)
             or self.described(clause, message)
+            or self._by_period(clause, message)
             or self._by_time(clause, message, bare=True)
             or self._by_verdict(clause)
         )
@@ -103,7 +114,7 @@ class Options:
     ) -> Pick | None:
         """The one option whose words the clause uses. With `whole`, it must use them all."""
         grammar = self._grammar
-        free = [word for word in clause.words if not word.taken and word.cue not in _NO_OPTION]
+        free = [word for word in clause.words if not word.taken and word.cue not in SOCIAL | {Cue.DONT_KNOW}]
         heard, scored = self._heard(free), []
         for place in among or range(len(self._labels)):
             terms, own = self._terms[place], self._words[place]
@@ -115,6 +126,8 @@ class Options:
                 or texts(free) & grammar.shifts != own & grammar.shifts
             ):
                 continue
+            if whole and texts(used) <= self._lexicon.numerals.units and not own <= texts(free):
+                continue  # "Por mês" is not "Este mês".
             denying = self._denying(free, used)
             if bool(denying) == bool(own & grammar.negators):
                 # The share of its words tells "Cartão" from "Cartão de crédito", and decides nothing else.
@@ -130,7 +143,7 @@ class Options:
         """Each of the options' terms that was said, how surely, and in which word."""
         heard: dict[str, tuple[float, Word]] = {}
         for word in words:
-            for term, sureness in self.vocabulary.matches(word.text).items() if word.weighty else ():
+            for term, sureness in self._vocabulary.matches(word.text).items() if word.weighty else ():
                 if sureness > heard.get(term, (0,))[0]:
                     heard[term] = sureness, word
         return heard
@@ -159,10 +172,22 @@ class Options:
                 return self._narrowed(then, said[0].words, clause, message)
         return None
 
+    def _by_period(self, clause: Clause, message: ParsedText) -> Pick | None:
+        """The one time that is "à tarde"."""
+        periods = self._lexicon.times.periods
+        said = [word for word in clause.content if word.text in periods]
+        spans = [periods[word.text] for word in said]
+        then = [
+            place
+            for place, (start, end) in self._hours.items()
+            if start == end and within([int(start)], spans)
+        ]
+        return self._narrowed(then, said, clause, message) if then else None
+
     def _by_amount(self, clause: Clause, message: ParsedText) -> Pick | None:
         """The option, such as "De 11 a 50", whose range holds the clause's number."""
-        within, words = amounts_in(clause, message, self._ranges)
-        return self._narrowed(within, words, clause, message) if within else None
+        places, words = amounts_in(clause, message, self._ranges)
+        return self._narrowed(places, words, clause, message) if places else None
 
     def _narrowed(
         self, places: list[int], words: list[Word], clause: Clause, message: ParsedText
@@ -197,10 +222,13 @@ class Options:
         return None
 
     def _by_verdict(self, clause: Clause) -> Pick | None:
-        """The option "Sim" for "claro", and "Não" for "acho que não"."""
-        said = verdict(clause, self._lexicon)
+        """The option "Sim" for "claro", "Tanto faz" for "qualquer um", and an only option for a yes."""
+        if Cue.DONT_KNOW in clause.cues and len(self._undecided) == 1 and not clause.content:
+            return self._undecided[0], clause.words
+        said = True if clause.cues == {Cue.THIS_NUMBER} else verdict(clause, self._lexicon)
         wanted = self._grammar.yes if said else self._grammar.negators
         places = [place for place, key in enumerate(self._keys) if key in wanted]
+        places = [0] if said and len(self._keys) == 1 else places
         return (places[0], clause.words) if places and said is not None else None
 
 

@@ -46,9 +46,8 @@ def amounts_in(
     if max(values) < 1000 <= min(abs(bound) for bounds in ranges.values() for bound in bounds):
         # Where every option counts thousands, so does "uns 5".
         values = [value * 1000 for value in values]
-    bounding = [
-        word for word in clause.words if word.text in numerals.up_to | numerals.upwards and not word.cue
-    ]
+    limits = numerals.up_to | numerals.upwards | (message.lexicon.grammar.bounding if values[1:] else set())
+    bounding = [word for word in clause.words if word.text in limits and not word.cue]
     low, high = _range(values, texts(word for word in clause.words if not word.cue), numerals)
     same = [key for key, bounds in ranges.items() if bounds == (low, high)]
     low = high if low == -math.inf else low

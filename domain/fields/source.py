@@ -7,6 +7,7 @@ from functools import lru_cache
 from domain.fields.labels import vocabulary_of, words_of
 from domain.languages import LEXICONS, Lexicon
 from domain.languages.parsing import ParsedText, Word
+from domain.languages.vocabulary import SYNONYM
 from domain.playbook.field import Field
 from domain.playbook.model import Playbook
 from domain.playbook.topic import Topic
@@ -18,6 +19,8 @@ class Source:
     playbook: Playbook
     now: datetime
     topic: Topic | None = None
+    # A day to come that the form already has, such as an arrival.
+    arrival: date | None = None
 
     @property
     def lexicon(self) -> Lexicon:
@@ -30,7 +33,7 @@ class Source:
     def is_of_topic(self, word: Word) -> bool:
         """Whether the word is one of those in which customers bring the topic up."""
         wordings = (self.topic.title, self.topic.id, *self.topic.examples) if self.topic else ()
-        return bool(vocabulary_of(wordings, self.lexicon).matches(word.text))
+        return max(vocabulary_of(wordings, self.lexicon).matches(word.text).values(), default=0) > SYNONYM
 
     def echoes(self, field: Field, word: Word) -> bool:
         """Whether the word only repeats the field's label or question."""

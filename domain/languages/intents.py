@@ -84,7 +84,9 @@ def verdict(clause: Clause, lexicon: Lexicon, echoes: Callable[[Word], bool] | N
         return None
     on_the_point = all(echoes and echoes(word) for word in clause.content)
     first = next((word for word in words if word.text not in grammar.speakers), words[0])
-    if Cue.NO in cues or any(word.text in grammar.negators and word.cue not in _AGREEING for word in words):
+    if cues & {Cue.NO, Cue.REFUSE} or any(
+        word.text in grammar.negators and word.cue not in _AGREEING for word in words
+    ):
         if first.text in grammar.yes:
             return None if on_the_point else True
         # In "não eu levo" the no stands by itself, and in "não aceita pix" it does not.

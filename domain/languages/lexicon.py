@@ -83,7 +83,13 @@ class Lexicon:
     def known(self) -> frozenset[str]:
         """Words that are spelt right, and so are no slip for another."""
         times, numerals = self.times, self.numerals
-        listed = (self.general, self.facts, self.naming.not_names, self.related, self.grammar.answering)
+        listed = (
+            self.general,
+            self.facts,
+            self.naming.not_names,
+            self.related,
+            self.grammar.answering | self.grammar.sorts,
+        )
         counting = (numerals.numbers, times.named_days, times.weekdays, times.months)
         return self.stop.union(*listed, *counting, *self.phrases)
 
@@ -103,7 +109,7 @@ class Lexicon:
             "WEEKDAY": times.weekdays,
             "NAMED": times.named_days,
             "UNIT": times.days_in,
-            "NTH": [*self.numerals.ordinals, "[1-5]"],
+            "NTH": [*self.numerals.ordinals, r"[1-5](?= \w\w? )"],
         }
         shapes = {key: "|".join(names) for key, names in lists.items()}
         shapes |= {"DAY": r"\d\d?", "YEAR": r"\d{4}", "COUNT": r"\d{1,3}", "HOUR": r"\d\d?", "MIN": r"\d\d"}

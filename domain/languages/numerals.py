@@ -12,7 +12,16 @@ from domain.languages.tables import Numerals
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,]([0-9]+))?")
 _PLAIN = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 _NEGATIVE = re.compile(r"(?:.*[^\w\n])?-")
-_NOT_COUNTING = SOCIAL | {Cue.WAIT, Cue.ASKS, Cue.SKIP, Cue.BACK, Cue.ALSO, Cue.CALL_PERSON, Cue.WRONG}
+_NOT_COUNTING = SOCIAL | {
+    Cue.WAIT,
+    Cue.ASKS,
+    Cue.SKIP,
+    Cue.BACK,
+    Cue.ALSO,
+    Cue.CALL_PERSON,
+    Cue.WRONG,
+    Cue.NO,
+}
 _MOST_WORDS = 40
 
 

@@ -155,6 +155,8 @@ class ParsedText:
             return False
         numeral = following in numerals.numbers
         if any(word.text in times.months for word in words[-4:]):
+            if times.days_in.get(following) == 1 and last.text in times.months:
+                return True
             return bool(_YEAR.fullmatch(following)) or numerals.numbers.get(following, 0) >= 19
         if last.text in times.weekdays:
             leads_a_day = times.days_in.get(following) == 1 or following in lexicon.grammar.articles
@@ -184,6 +186,8 @@ def singular(word: str, lexicon: Lexicon) -> str:
 
 @lru_cache(maxsize=8192)
 def _standard(token: str, lexicon: Lexicon) -> str:
+    if token in lexicon.spellings:
+        return lexicon.spellings[token]
     if not (plain := token.replace("'", "")).isalpha():
         return token
     if _LAUGH.fullmatch(plain):

@@ -13,6 +13,8 @@ class Grammar:
     ands: Words
     ors: Words
     ofs: Words
+    # What joins the ends of a range.
+    through: Words
     articles: Words
     prepositions: Words
     # Before a number, these make it a place or a moment, and no amount.
@@ -39,6 +41,8 @@ class Grammar:
     proposing: Words
     # Verbs that say yes by echoing the question.
     echoes: Words
+    # The forms of each verb, a question's and an answer's.
+    verbs: tuple[Words, ...]
     having: Words
     negators: Words
     # The one that can also end a clause, and those that deny only what follows them.
@@ -62,6 +66,8 @@ class Grammar:
     predicates: Words
     # Words with which an answer is given, and that add nothing to it.
     answering: Words
+    # Nouns that say what sort of thing a value is: "dia 15", "plano básico".
+    sorts: Words
     # Words about how and when to be contacted.
     calling: Words
     # What is cancelled when the customer means this conversation, whatever its topic.
@@ -140,6 +146,9 @@ class Times:
     # In a field's wording, these show that its date is in the past.
     past: Words
     birth: Words
+    # And these that it begins or ends a stay.
+    starting: Words
+    ending: Words
     # Before a date, these show that it is the one wanted.
     leads: Words
     # Babel's format of a date, and the countries in which the month is typed before the day.

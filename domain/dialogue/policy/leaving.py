@@ -2,7 +2,8 @@
 
 from domain.actions import Action
 from domain.dialogue.policy.reaction import Reaction
-from domain.dialogue.policy.walk import accept
+from domain.dialogue.policy.reply import ReplyBuilder
+from domain.dialogue.policy.walk import accept, take_up, walk_on
 from domain.dialogue.progress import Decision, Offer
 from domain.states import CloseReason, HandoffReason
 from domain.states import SessionState as S
@@ -21,7 +22,7 @@ def leave(turn: Reaction) -> Decision | None:
     if turn.state is S.CONFIRM and _accepts(turn):
         if turn.topic and turn.topic.id != turn.progress.topic:
             turn.progress.next_topic = turn.topic.id
-        return accept(turn)
+        return _start_the_next(turn, accept(turn))
     if playbook.handoff and (heard.wants_person or (turn.agrees_to(Offer.PERSON) and not turn.moved)):
         return turn.hand_off(HandoffReason.REQUESTED)
     if heard.wants_person:
@@ -29,6 +30,20 @@ def leave(turn: Reaction) -> Decision | None:
     if heard.out_of_scope and turn.state is S.TRIAGE and playbook.offered and not turn.lead:
         return turn.close(CloseReason.OUT_OF_SCOPE)
     return None if turn.moved else _give_up(turn)
+
+
+def _start_the_next(turn: Reaction, done: Decision) -> Decision:
+    """A request that is in the queue keeps its session, so its next topic waits. A completed one need not."""
+    topic = turn.playbook.topic(done.progress.next_topic)
+    if not topic or done.close_reason is not CloseReason.COMPLETED or done.files or done.reminders:
+        return done
+    following = ReplyBuilder(turn.playbook, S.CONFIRM, done.progress, turn.now)
+    take_up(following, topic)
+    begun, completed = walk_on(following), done.progress.model_copy(update={"next_topic": None})
+    begun.actions[:0] = done.actions[:-1]
+    noted = turn.playbook.say("next_topic", topic=topic.title)
+    begun.reply = "\n\n".join(filter(None, [(done.reply or "").replace(noted, "").strip(), begun.reply]))
+    return begun.model_copy(update={"completed": completed, "drawn_from": done.drawn_from})
 
 
 def _accepts(turn: Reaction) -> bool:

@@ -3,7 +3,7 @@
 from domain.fields import FieldValue
 from domain.fields.values import Finding
 from domain.languages import Cue, Lexicon
-from domain.languages.parsing import ParsedText, texts
+from domain.languages.parsing import Clause, ParsedText, texts
 from domain.playbook.field import Field
 
 
@@ -19,12 +19,19 @@ def denied(finding: Finding, lexicon: Lexicon) -> bool:
     return len(after) == 1 and bool(texts(after) & grammar.plain_no)
 
 
+def opens_with_a_no(clause: Clause, lexicon: Lexicon) -> bool:
+    """With no comma, "não são 50" is how people type "não, são 50"."""
+    first, grammar = clause.words[0], lexicon.grammar
+    return first.cue is Cue.NO and (
+        first.text not in grammar.plain_no or bool(texts(clause.words[1:2]) & grammar.linkers)
+    )
+
+
 def meant(field: Field, found: list[Finding], old: FieldValue | None, message: ParsedText) -> Finding | None:
     # A choice and a yes or no have read their own negation.
     live = [it for it in found if field.type in ("choice", "boolean") or not denied(it, message.lexicon)]
     if not live and old is not None:
-        # With no comma, "não são 50" is how people type "não, são 50".
-        live = [it for it in found if it.clause.words[0].cue is Cue.NO and it.value != old]
+        live = [it for it in found if opens_with_a_no(it.clause, message.lexicon) and it.value != old]
     new = [finding for finding in live if finding.value != old]
     if new or message.has(Cue.WRONG):
         live = new

@@ -9,7 +9,7 @@ from domain.fields.leftovers import Certainty
 from domain.fields.types.numbers import NumberType, is_priced
 from domain.fields.values import Finding, weigh
 from domain.languages import Cue
-from domain.languages.parsing import Word, take, texts
+from domain.languages.parsing import Word, singular, take, texts
 from domain.playbook.field import Field
 
 
@@ -34,24 +34,23 @@ def beside_a_unit(claims: Claims, field: Field) -> list[Finding]:
         theirs = claims.wordings[pending.id].counting
         units -= theirs.units | theirs.kinds
         if pending.type == "choice" or theirs.is_money or field.id in claims.answered:
-            units, is_money = units - claims.lexicon.numerals.money.units, False
+            units, is_money = (
+                units - {singular(unit, claims.lexicon) for unit in claims.lexicon.numerals.money.units},
+                False,
+            )
     if not any(word.base in units for word in claims.message.words) and "$" not in claims.message.text:
         return []
     counted, led = [], []
-    for finding in claims.find(field, asked=field is pending):
+    for finding in claims.find(field, asked=bool(pending and pending.type in NUMERIC)):
         noun = NumberType(field).noun_after(finding.words, finding.clause, claims.source)
         before = [word for word in finding.clause.before(finding.words) if word.is_content or word.taken]
         if (noun and noun.base in units) or (is_money and is_priced(finding.words, claims.source)):
             counted.append(finding)
         elif not noun and any(word.base in units for word in before[-1:]):
             led.append(finding)
-    # In "20 ou 30 pontos" and "25 pontos e não 20" the other number is the field's too.
-    spare = [
-        it for it in claims.find(field, asked=False) if counted and _part(claims, field, it) is _Part.NOTHING
-    ]
-    beside = [
-        it for it in spare if it not in counted and (claims.objecting or it.clause is counted[0].clause)
-    ]
+    # In "25 pontos e não 20" the other number is the field's too.
+    spare = claims.find(field, asked=False) if counted and claims.objecting else []
+    beside = [it for it in spare if it not in counted and _part(claims, field, it) is _Part.NOTHING]
     return sorted(counted + beside, key=lambda finding: finding.words[0].start) or led
 
 
@@ -95,9 +94,14 @@ def read_change(claims: Claims) -> None:
             sign, said = _sign(claims, finding)
             if not sign or isinstance(old, str) or not isinstance(finding.value, int | float):
                 continue
-            is_latest = len(amounts) == 1 or (field is claims.form.previous() and not claims.reviewing)
+            counts = [it for it in amounts if not claims.wordings[it.id].counting.is_money] or amounts
+            is_latest = counts == [field] or (
+                field is claims.form.previous() and not claims.reviewing and field in counts
+            )
             is_named = _is_counted(claims, field, finding) or field.id in claims.mentioned[finding.clause]
-            weight = weigh(field, finding, claims.source, [*said, *claims.labels])
+            weight = weigh(
+                field, finding, claims.source, [*said, *claims.mentioned[finding.clause].get(field.id, ())]
+            )
             is_wanted = pending and (pending.type == "text" or _is_counted(claims, pending, finding))
             if weight and (is_named or is_latest) and not (is_wanted and not is_named):
                 value = round(old + sign * finding.value, 9)
@@ -131,9 +135,9 @@ def _sign(claims: Claims, finding: Finding) -> tuple[int, list[Word]]:
 
 
 def _is_counted(claims: Claims, field: Field, finding: Finding) -> bool:
-    kind = NumberType(field)
-    noun = kind.noun_after(finding.words, finding.clause, claims.source)
-    return field.type in NUMERIC and noun is not None and kind.is_counted(noun, claims.source)
+    return field.type in NUMERIC and bool(
+        NumberType(field).unit_of(finding.words, finding.clause, claims.source)
+    )
 
 
 def _may_be_a_part(claims: Claims, field: Field, finding: Finding) -> bool:

@@ -1,6 +1,7 @@
 """A message being understood: where the dialogue stands, and what has been made of the message so far."""
 
-from datetime import datetime
+from contextlib import suppress
+from datetime import date, datetime
 from itertools import groupby
 
 from domain.dialogue.form import Form
@@ -29,8 +30,8 @@ class Analysis:
         self.playbook, self.progress, self.classify = playbook, progress, classify
         self.lexicon = LEXICONS[playbook.language]
         self.message = ParsedText(utterance.text, self.lexicon)
-        self.source = Source(self.message, playbook, now, playbook.topic(progress.topic))
         self.form = Form(playbook, progress)
+        self.source = Source(self.message, playbook, now, playbook.topic(progress.topic), self._arrival(now))
         self.pending = self.form.field(progress.asking)
         self.in_triage = state is SessionState.TRIAGE
         # The summary is on the table, so any value is a correction.
@@ -54,6 +55,19 @@ class Analysis:
         words = [word for clause in clauses for word in clause.words]
         start = next((place for place, word in enumerate(words) if word.cue not in SOCIAL), 0)
         return self.message.quote(words[start:]) + "?" * clauses[-1].asked
+
+    def _arrival(self, now: datetime) -> date | None:
+        """The form's first date that is still to come."""
+        answers = self.progress.fields
+        days = [
+            str(answers[it.id])
+            for it in self.form.fields
+            if it.type == "date" and self.form.is_settled(it) and it.id in answers
+        ]
+        today = now.astimezone(self.playbook.zone).date().isoformat()
+        with suppress(ValueError):  # It was typed as text, before the field became a date.
+            return next((date.fromisoformat(day) for day in days if day >= today), None)
+        return None
 
     def _mark_restatements(self) -> None:
         """In a cancellation, "pode cancelar" repeats the request. It is no command to the bot."""

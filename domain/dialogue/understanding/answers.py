@@ -9,10 +9,11 @@ from domain.dialogue.understanding.amounts import beside_a_unit, read_change, re
 from domain.dialogue.understanding.claims import Claims
 from domain.dialogue.understanding.corrections import corrects_the_last_answer, read_correction, read_surname
 from domain.dialogue.understanding.free_text import after_label, free_text
+from domain.dialogue.understanding.stays import read_stay
 from domain.fields.labels import NUMERIC
 from domain.fields.types.dates import DateType
 from domain.fields.types.identifiers import SHAPES
-from domain.fields.types.names import is_first_name, is_listed, written
+from domain.fields.types.names import is_everyday, is_first_name, is_listed, written
 from domain.fields.types.plain import TextType
 from domain.fields.values import Finding
 from domain.languages import Cue
@@ -23,12 +24,17 @@ from domain.playbook.field import Field
 class Answers(Claims):
     def read(self) -> None:
         pending = self.pending
-        self.read_introduction()
         if self.objecting or texts(self.message.words) & self.lexicon.naming.surname:
             read_surname(self)
+        self.read_introduction()
         read_change(self)
         if pending and pending.type in NUMERIC and pending in self.unread():
             read_total(self, pending)
+        if pending and pending.type == "date":
+            read_stay(self, pending)
+        if pending and pending.type == "choice" and not self.correcting:
+            # Words that single out an option are no value given ahead: "a do dia 15".
+            self._read_pending(pending)
         for field in self.unread():
             self._read_labelled(field)
         if corrects_the_last_answer(self):
@@ -37,7 +43,8 @@ class Answers(Claims):
             self._read_pending(pending)
         if self.correcting or self.message.words[0].cue is Cue.NO:
             read_correction(self)
-        for field in self.unread():
+        # Times first, since a date counts only where it is all that is left of its clause.
+        for field in sorted(self.unread(), key=lambda field: field.type == "date"):
             self._read_volunteered(field)
         if pending and pending.type == "name":
             self._read_pending(pending)
@@ -77,7 +84,14 @@ class Answers(Claims):
         for clause in self.clauses if field.type not in NUMERIC else ():
             named = self.mentioned[clause]
             # Where "dia" could name two dates, it names the one that was asked for.
-            left_to_pending = pending and pending.type == field.type and pending.id in named
+            said = {word.base for word in named.get(field.id, ())}
+            is_shared = (
+                pending
+                and field is not pending
+                and said <= self.wordings[pending.id].names
+                and not self.objecting
+            )
+            left_to_pending = pending and pending.type == field.type and (pending.id in named or is_shared)
             if field.id not in named or (left_to_pending and not (field is pending and field.type in SHAPES)):
                 continue
             if field.type in ("name", "text"):
@@ -128,8 +142,9 @@ class Answers(Claims):
         gap = self.message.text[first.words[-1].end : rest[0].start]
         parts = [word for word in rest if word.text not in naming.particles]
         is_surname = all(is_listed(word, self.message) for word in parts) or (
-            all(is_first_name(word, self.message) for word in first.words)
+            (len(first.words) == 1 or all(is_first_name(word, self.message) for word in first.words))
             and any(it.words == rest for it in found)
+            and not any(is_everyday(word, self.message) for word in parts)
         )
         if gap.strip(" ") != "\n" or not parts or not is_surname:
             return []
@@ -151,6 +166,8 @@ class Answers(Claims):
     def _speaks_for_itself(self, field: Field, finding: Finding) -> bool:
         first = finding.words[0]
         waiting_for = self.pending.type if self.pending and self.pending.id not in self.kept else None
+        if field.type == "phone" and waiting_for in ("cpf", "cnpj", "cep"):
+            return False  # It is more likely that number, mistyped.
         if field.type in SHAPES:
             return not self.message.quote(finding.words).isdigit() or waiting_for not in (*NUMERIC, "text")
         if waiting_for == "text" or (field.type == "name" and waiting_for == "name"):
@@ -167,7 +184,8 @@ class Answers(Claims):
                 return False
             # "Para sexta" says when it is wanted, and "caiu hoje" does not.
             led = texts([*finding.clause.before([first])[-1:], first]) & self.lexicon.times.leads
-            return self.stands_alone(finding) or bool(led and not calendar.backwards)
+            wanted = led or Cue.WANT in finding.clause.cues
+            return self.stands_alone(finding) or bool(wanted and not calendar.backwards)
         other = self.lexicon.grammar.other
         return field.type == "time" or any(
             w.text not in other and not w.cue and not w.is_figure for w in finding.words

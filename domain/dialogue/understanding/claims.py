@@ -5,12 +5,13 @@ from functools import cached_property
 
 from domain.dialogue.form import Form
 from domain.dialogue.meaning import Understanding
-from domain.dialogue.understanding.alternatives import denied, meant
+from domain.dialogue.understanding.alternatives import denied, meant, opens_with_a_no
 from domain.fields import FieldValue
 from domain.fields.labels import mentions, words_of
 from domain.fields.leftovers import Certainty
 from domain.fields.source import Source
-from domain.fields.types import TYPES
+from domain.fields.types import TYPES, type_of
+from domain.fields.types.numbers import NumberType
 from domain.fields.values import Finding, find, weigh
 from domain.languages import Cue
 from domain.languages.intents import agreeing, opener
@@ -37,6 +38,7 @@ class Claims:
         self.clauses = [clause for clause in self.message.clauses if not opener(clause, self.lexicon)]
         self.kept: dict[str, Finding] = {}
         self.invalid: list[str] = []
+        self._yielding: set[str] = set()
 
     def _contrasts(self) -> bool:
         """True of "são 25 e não 20"."""
@@ -70,7 +72,7 @@ class Claims:
         own = {word for found in (finding, *others) for word in found.words}
         if isinstance(finding.value, bool):
             own = set()
-        answering = self.lexicon.grammar.answering
+        answering = self.lexicon.grammar.answering | self.lexicon.grammar.sorts
         return all(w in own or w in self.labels or w.text in answering for w in finding.clause.content)
 
     def old_value(self, field: Field) -> FieldValue | None:
@@ -85,23 +87,37 @@ class Claims:
             weights = [weigh(field, finding, self.source, self.labels) for finding in valid]
             rivals = [it for it, weight in zip(valid, weights, strict=True) if weight is max(weights)]
         if chosen := meant(field, rivals, old, self.message):
-            self.keep(field, chosen)
+            others = [it for it in valid if it is not chosen]
             spent = [
                 it
-                for it in valid
+                for it in others
                 if self.objecting or it.value in (old, chosen.value) or denied(it, self.lexicon)
             ]
             take(word for finding in spent for word in finding.words)
+            self.keep(field, chosen)
         elif not valid and (faulty := [it for it in found if weigh(field, it, self.source, self.labels)]):
             self.invalid.append(field.id)
             take(word for finding in faulty for word in finding.words)
 
     def keep(self, field: Field, finding: Finding) -> None:
         self.kept[field.id] = finding
-        take([*finding.words, *self.mentioned[finding.clause].get(field.id, ())])
+        kind = type_of(field)
+        noun = (
+            kind.unit_of(finding.words, finding.clause, self.source) if isinstance(kind, NumberType) else None
+        )
+        if weigh(field, finding, self.source, self._known(field, finding)):
+            take(
+                [*finding.words, *self.mentioned[finding.clause].get(field.id, ()), *([noun] if noun else [])]
+            )
+        else:
+            # As things stand it is no answer, so another field may have its words.
+            self._yielding.add(field.id)
 
     def conclude(self, heard: Understanding) -> None:
         """Now that every field has had its turn, judge each value by the words that are left over."""
+        for id in self._yielding:
+            if any(word.taken for word in self.kept[id].words):
+                del self.kept[id]
         weights = {it.id: self._weigh(it, self.kept[it.id]) for it in self.fields if it.id in self.kept}
         heard.invalid += self.invalid
         for id, weight in weights.items():
@@ -109,6 +125,7 @@ class Claims:
             assert finding.value is not None
             if weight is Certainty.SURE:
                 heard.values[id] = finding.value
+                take(finding.words)
                 heard.worked_out += [id] * (finding.certainty is not None)
                 continue
             take(finding.words, False)
@@ -124,14 +141,16 @@ class Claims:
         agreed = agreeing(self.message) if field.type == "boolean" else None
         if agreed and agreed <= grammar.acknowledging and progress.digressed:
             return Certainty.NONE
-        known = set(self.mentioned[finding.clause].get(field.id, ()))
-        if self.old_value(field) is not None:
-            # "Não são 50" is "não, são 50", and "em vez de" belongs to the old value.
-            opening = finding.clause.words[0]
-            known |= {word for word in finding.clause.words if word.text in grammar.replacing}
-            known |= {opening} if opening.cue is Cue.NO else set()
-        weight = weigh(field, finding, self.source, known)
+        weight = weigh(field, finding, self.source, self._known(field, finding))
         if finding.clause.asked and field is not self.pending and not self.objecting:
             return min(weight, Certainty.DOUBTFUL)
         # Said twice, it is meant.
         return Certainty.SURE if weight and progress.proposed.get(field.id) == finding.value else weight
+
+    def _known(self, field: Field, finding: Finding) -> set[Word]:
+        """The words beside a value that its label and its old value account for."""
+        words, known = finding.clause.words, set(self.mentioned[finding.clause].get(field.id, ()))
+        if self.old_value(field) is not None:
+            known |= {word for word in words if word.text in self.lexicon.grammar.replacing}
+            known |= set(words[:1] if opens_with_a_no(finding.clause, self.lexicon) else ())
+        return known

@@ -6,6 +6,7 @@ from domain.fields.labels import NUMERIC
 from domain.fields.leftovers import Certainty
 from domain.fields.types.identifiers import SHAPES
 from domain.fields.types.names import is_everyday, is_first_name, is_listed, written
+from domain.fields.types.numbers import NumberType
 from domain.fields.values import Finding
 from domain.languages import Cue, fold
 from domain.languages.parsing import SOCIAL, take, texts
@@ -67,7 +68,18 @@ def _corrections(claims: Claims, field: Field, named: bool) -> list[Finding]:
         old = fold(str(claims.answered.get(field.id, ""))).split()
         found = [it for it in found if is_first_name(it.words[0], claims.message) or it.words[0].text in old]
         return [] if pending and pending.type == "name" and not claims.correcting else found
-    return [it for it in found if named or (it.value is not None and claims.stands_alone(it, found))]
+    return [
+        it
+        for it in found
+        if named or (it.value is not None and _is_all(claims, field, it, found) and not it.words[0].cue)
+    ]
+
+
+def _is_all(claims: Claims, field: Field, finding: Finding, found: list[Finding]) -> bool:
+    has_unit = field.type in NUMERIC and NumberType(field).unit_of(
+        finding.words, finding.clause, claims.source
+    )
+    return bool(has_unit) or claims.stands_alone(finding, found)
 
 
 def _restated(claims: Claims) -> list[Finding]:
@@ -106,6 +118,9 @@ def read_surname(claims: Claims) -> None:
     if claims.labels.intersection(rest) or not (
         is_named or (follows and len(old.split()) < 2 + listed) or is_missing
     ):
+        return
+    # At "O que houve?", "falta luz" is no surname.
+    if not (is_named or follows or claims.reviewing or message.text[rest[0].start].isupper()):
         return
     if not (is_named or listed) and any(is_everyday(word, message) for word in rest):
         return

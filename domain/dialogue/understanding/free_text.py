@@ -4,6 +4,7 @@ from domain.fields.labels import words_of
 from domain.languages import Cue
 from domain.languages.intents import is_question
 from domain.languages.parsing import SOCIAL, Clause, ParsedText, Word, take
+from domain.languages.tables import Grammar, Words
 from domain.playbook.field import Field
 
 Mentioned = dict[Clause, dict[str, list[Word]]]
@@ -41,7 +42,7 @@ def free_text(field: Field, message: ParsedText, mentioned: Mentioned) -> str | 
     """The message less its greeting, its questions and the other fields' values at either end."""
     own = words_of(field, message.lexicon).asked
     stated = [clause for clause in message.clauses if not is_question(clause, message.lexicon)]
-    telling = [clause for clause in stated if _tells(clause, own)]
+    telling = [clause for clause in stated if _tells(clause, own, message.lexicon.grammar)]
     if not telling:
         # "Não" answers "Tem alguma alergia?", but not "Qual é a empresa?".
         closed = field.required and not own & message.lexicon.grammar.question_words
@@ -73,7 +74,7 @@ def free_text(field: Field, message: ParsedText, mentioned: Mentioned) -> str | 
     return message.text if len(words) == len(message.words) else message.quote(words)
 
 
-def _tells(clause: Clause, own: frozenset[str]) -> bool:
+def _tells(clause: Clause, own: Words, grammar: Grammar) -> bool:
     beyond = [word for word in clause.content if word.text not in own and not word.is_gibberish]
     if clause.cues & _DECLINING:
         return len(beyond) > 2
@@ -83,12 +84,26 @@ def _tells(clause: Clause, own: frozenset[str]) -> bool:
     offered = any(
         word.cue in (Cue.WRONG, Cue.CANCEL, Cue.RESTATES) and word.text in own for word in clause.words
     )
+    # "Vou me mudar" tells something, where "quero mudar" and "está errado" ask for a correction.
+    own_words = [
+        word for word in clause.words if not word.cue and word.text not in grammar.echoes | grammar.speakers
+    ]
+    offered |= (
+        clause.cues == {Cue.WRONG}
+        and bool(own_words)
+        and not clause.content
+        and own_words[0].start < clause.words[-1].start
+    )
     unmarked = not clause.cues and not clause.asked and any(word.text.isalnum() for word in clause.words)
     sensible = not clause.content or not all(word.is_gibberish for word in clause.content)
     return bool(beyond) or offered or (sensible and (unmarked or bool(clause.content)))
 
 
 def _goes_along(clause: Clause) -> bool:
-    return clause.cues <= _PLAIN_ANSWERS | {Cue.BUT, Cue.BECAUSE, Cue.WRONG, Cue.RESTATES} and not any(
-        word.taken for word in clause.words
-    )
+    return clause.cues <= _PLAIN_ANSWERS | {
+        Cue.BUT,
+        Cue.BECAUSE,
+        Cue.WRONG,
+        Cue.RESTATES,
+        Cue.WANT,
+    } and not any(word.taken for word in clause.words)

@@ -1,5 +1,7 @@
 """Repair and control: a wrong answer, skipping, going back, giving up, calling for a person."""
 
+from itertools import pairwise
+
 from domain.dialogue.progress import Offer
 from domain.dialogue.understanding.analysis import Analysis
 from domain.dialogue.understanding.claims import Claims
@@ -14,6 +16,15 @@ _OBJECTING = frozenset({Cue.NO, Cue.WRONG, Cue.BUT})
 def hear_wrong(analysis: Analysis, claims: Claims) -> None:
     """The fields that are said to be wrong, with no new value: "o e-mail é outro"."""
     heard, message, form = analysis.heard, analysis.message, analysis.form
+    for word, following in pairwise(message.words):
+        # "Outro dia", at a list of times, asks for the day again.
+        if (
+            word.text in analysis.lexicon.grammar.other
+            and following in claims.labels
+            and not word.cue
+            and len(message.content) < 4
+        ):
+            message.recue([word], Cue.WRONG)
     if not analysis.reviewing and not message.has(Cue.WRONG):
         return
     if analysis.awaits("text") and not claims.labels.issuperset(message.content):

@@ -21,6 +21,7 @@ _NO_SUBJECT = SOCIAL | {
     *(Cue.BUT, Cue.MY_NAME, Cue.I_AM, Cue.PERSON, Cue.CALL_PERSON, Cue.WAIT, Cue.REPEAT, Cue.THAT_IS_ALL),
     *(Cue.NEVER_MIND, Cue.BACK, Cue.SKIP, Cue.OTHER_SUBJECT),
 }
+_COMMANDS = (Cue.CANCEL, Cue.FINISH, Cue.RESTATES, Cue.WRONG)
 _CALLING = frozenset({Cue.PERSON, Cue.CALL_PERSON})
 
 
@@ -82,7 +83,7 @@ def hear_new_subject(analysis: Analysis, labels: set[Word]) -> None:
     clauses = [
         it for it in message.clauses if message.has(Cue.ALSO) or opener(it, analysis.lexicon) in POLITE
     ]
-    clauses = [clause for clause in clauses if _subject_words(clause)]
+    clauses = [it for it in clauses if any(word.cue not in _COMMANDS for word in _subject_words(it))]
     said = [word for clause in clauses for word in _subject_words(clause)]
     if labels.issuperset(said) or _about_facts(analysis):
         return

@@ -53,7 +53,7 @@ def _orders_it(analysis: Analysis, clause: Clause) -> bool:
         analysis.source.is_of_topic(word) or word.text in grammar.answering for word in clause.content
     )
     is_plain = not clause.asked and not texts(clause.words) & grammar.negators
-    return is_plain and restates and (permits or (Cue.RESTATES in clause.cues and Cue.WANT in clause.cues))
+    return is_plain and restates and (permits or Cue.RESTATES in clause.cues)
 
 
 def _holds_back(analysis: Analysis) -> bool:
@@ -73,15 +73,21 @@ def _holds_back(analysis: Analysis) -> bool:
 
 def _objects(analysis: Analysis, clause: Clause) -> bool:
     grammar, heard = analysis.lexicon.grammar, analysis.heard
-    if Cue.CALL_PERSON in clause.cues or is_question(clause, analysis.lexicon):
+    if (
+        Cue.CALL_PERSON in clause.cues
+        or texts(clause.words) & grammar.calling
+        or is_question(clause, analysis.lexicon)
+    ):
         return False
     if heard.topic and (clause.cues & {Cue.ALSO, Cue.WANT}) and Cue.RATHER not in analysis.message.cues:
         return False
     plain = [word for word in clause.words if word.cue is None and not word.taken]
-    if clause.cues & _HOLDING or texts(plain) & (grammar.conditions | grammar.later | grammar.excepting):
+    if clause.cues & _HOLDING or texts(plain) & (grammar.conditions | grammar.excepting):
         return True
-    denies = bool(clause.cues & {Cue.NO, Cue.REFUSE})
-    # "Sim, não precisa ligar" is still a yes. "Sim, não" and "sim, mas não envia" are not.
-    if denies and (not clause.content or clause.cues & {Cue.BUT, Cue.YES, Cue.RESTATES}):
-        return not clause.cues & {Cue.PERSON}
-    return any(word.is_figure for word in plain) and not texts(plain) & grammar.calling
+    # "Sim, chego 10 minutos antes" is a remark. After "mas", or with nothing else, such words object.
+    hints = [word for word in plain if word.is_figure or word.text in grammar.later]
+    if hints and (Cue.BUT in clause.cues or len(set(clause.content) - set(hints)) < 2):
+        return True
+    # "Sim, não vejo a hora" is still a yes. "Sim, não" and "sim, mas não envia" are not.
+    denies = clause.cues & {Cue.NO, Cue.REFUSE} and Cue.PERSON not in clause.cues
+    return bool(denies and (not clause.content or clause.cues & {Cue.BUT, Cue.YES, Cue.RESTATES}))

@@ -10,7 +10,7 @@ from domain.fields.labels import words_of
 from domain.fields.leftovers import Certainty, Leftovers
 from domain.fields.source import Source, region_of
 from domain.fields.types.base import Match, ValueType
-from domain.languages import LEXICONS, Cue
+from domain.languages import LEXICONS, Cue, Lexicon
 from domain.languages.clock import times_in, within
 from domain.languages.numerals import numbers_in
 from domain.languages.parsing import SOCIAL, Clause, ParsedText, Word, texts
@@ -23,6 +23,9 @@ class DateType(ValueType):
     def read(self, clause: Clause, source: Source, labels: Collection[Word], asked: bool) -> Iterable[Match]:
         calendar, content = self.calendar(source), source.message.content
         days = list(calendar.dates_in(clause, source.message))
+        # "Ops, 6" corrects an amount.
+        asked = asked and not source.message.has(Cue.WRONG, Cue.RATHER) and "*" not in source.message.text
+        asked = asked and not any(times_in(clause, source.message))
         if asked and not days and content == clause.content and len(content) == 1 and _is_a_day(content[0]):
             days = [(calendar.resolve({"day": content[0].text}), content)]
         return [(day.isoformat() if day else None, words) for day, words in days]
@@ -38,13 +41,19 @@ class DateType(ValueType):
             month_first=region_of(source.playbook) in times.month_first_in,
             backwards=is_past and (low is None or str(low) < today),
             needs_year=birth,
+            since=source.arrival if self.ends_a_stay(source.lexicon) else None,
         )
+
+    def ends_a_stay(self, lexicon: Lexicon) -> bool:
+        return bool(words_of(self.field, lexicon).asked & lexicon.times.ending)
 
     def weigh(self, leftovers: Leftovers) -> Certainty:
         source, clause, words = leftovers.source, leftovers.clause, leftovers.words
         times, grammar = source.lexicon.times, leftovers.grammar
         hours = [word for said in times_in(clause, source.message) for word in said.words]
         hours += [word for word in clause.words if word.text in times.periods or word.text in times.birth]
+        if words_of(self.field, source.lexicon).asked & times.starting:
+            hours += [word for word in leftovers.before if word.text in times.starting]
         leftovers = leftovers.without(hours)
         # A date is read whole or not at all.
         parts = {*times.months, *times.weekdays, *times.day_ordinals, *grammar.shifts, *grammar.other}
@@ -75,7 +84,9 @@ class TimeType(ValueType):
         said = list(times_in(clause, message))
         if asked and not said:
             said = [
-                it for it in times_in(clause, message, bare=True) if not _counts_something(it.words, clause)
+                it
+                for it in times_in(clause, message, bare=True)
+                if not _counts_something(it.words, clause, source)
             ]
         return [(self._likeliest(readings, source), words) for readings, words in said]
 
@@ -109,8 +120,10 @@ def _is_a_day(word: Word) -> bool:
     return word.text.isascii() and word.text.isdigit() and len(word.text) < 3
 
 
-def _counts_something(words: list[Word], clause: Clause) -> bool:
-    return any(word.is_content for word in clause.after(words)[:1])
+def _counts_something(words: list[Word], clause: Clause, source: Source) -> bool:
+    times = source.lexicon.times
+    days = {*times.periods, *times.named_days, *times.weekdays}
+    return any(word.is_content and word.text not in days for word in clause.after(words)[:1])
 
 
 def _has_a_loose_number(leftovers: Leftovers) -> bool:
@@ -119,7 +132,9 @@ def _has_a_loose_number(leftovers: Leftovers) -> bool:
     ones = source.lexicon.numerals.ones
     numbers = [it.words for it in numbers_in(clause, source.message) if it.words[0].text not in ones]
     numbers += [[word] for word in clause.words if word.is_figure and not any(word in it for it in numbers)]
-    return any(words[0] in leftovers.rest and not _counts_something(words, clause) for words in numbers)
+    return any(
+        words[0] in leftovers.rest and not _counts_something(words, clause, source) for words in numbers
+    )
 
 
 def _goes_on(leftovers: Leftovers, parts: set[str]) -> bool:

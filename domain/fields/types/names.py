@@ -26,6 +26,7 @@ class NameType(ValueType):
     def weigh(self, leftovers: Leftovers) -> Certainty:
         name, message = leftovers.words, leftovers.source.message
         naming = message.lexicon.naming
+        leftovers = leftovers.without(word for word in leftovers.before if word.text in naming.leads)
         if leftovers.clause.asked or leftovers.tell_of_something_else(describable=False):
             return Certainty.DOUBTFUL
         if any(
@@ -116,7 +117,8 @@ def _opens(word: Word, message: ParsedText) -> bool:
     if is_first_name(word, message):
         # "Will" and "May" are names only with a capital.
         return word.weighty or message.text[word.start].isupper()
-    return word.weighty and not word.cue and len(word.text) > 1 and _is_unusual(word, message)
+    leads = word.text in message.lexicon.naming.leads
+    return word.weighty and not (word.cue or leads) and len(word.text) > 1 and _is_unusual(word, message)
 
 
 def _continues(word: Word, message: ParsedText) -> bool:

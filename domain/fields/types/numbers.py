@@ -10,7 +10,7 @@ from domain.fields.source import Source
 from domain.fields.types.base import Match, ValueType
 from domain.languages import LEXICONS, Cue
 from domain.languages.numerals import numbers_in
-from domain.languages.parsing import Clause, Word, singular, texts
+from domain.languages.parsing import SOCIAL, Clause, Word, singular, texts
 from domain.playbook.model import Playbook
 
 # Beyond this a JSON reader loses digits.
@@ -22,9 +22,25 @@ class NumberType(ValueType):
     beyond = ("too_small", "too_large")
 
     def read(self, clause: Clause, source: Source, labels: Collection[Word], asked: bool) -> Iterable[Match]:
+        if asked and self.field.required and (none := self._none_in(clause, source)):
+            yield 0, none
         for value, words in numbers_in(clause, source.message):
             if self._is_an_amount(words, clause, source, asked):
+                unit, numerals = self.unit_of(words, clause, source), source.lexicon.numerals
+                more = clause.after([unit])[:2] if unit else []
+                if len(more) == 2 and more[0].text in numerals.joints and more[1].text in numerals.half:
+                    value, words = (
+                        value + 0.5,
+                        clause.words[len(clause.before(words)) : len(clause.before(more)) + 2],
+                    )
                 yield value if self.fits(value) else None, words
+
+    def _none_in(self, clause: Clause, source: Source) -> list[Word]:
+        """The words of "sem crianças", if that is all that the clause says."""
+        lexicon, said = source.lexicon, [word for word in clause.words if word.cue not in SOCIAL]
+        lacking = lexicon.grammar.negators - lexicon.grammar.plain_no - lexicon.numerals.numbers.keys()
+        is_none = len(said) == 2 and said[0].text in lacking and self.is_counted(said[1], source)
+        return said if is_none and not clause.asked else []
 
     def _is_an_amount(self, words: list[Word], clause: Clause, source: Source, asked: bool) -> bool:
         """Whether a number is neither an article nor part of a code."""
@@ -33,20 +49,30 @@ class NumberType(ValueType):
             beside = texts([*before, *after]) & (lexicon.grammar.only | lexicon.numerals.adding)
             # "Uma externa" and "um na sala" are parts of a total.
             parts = lexicon.numerals.qualifiers | lexicon.grammar.locatives
-            if beside or any(self.is_counted(word, source) or word.text in parts for word in after):
+            is_one_of = texts(after) & lexicon.grammar.ofs and any(
+                it.is_figure for it in clause.after(words)[1:2]
+            )
+            if (
+                beside
+                or is_one_of
+                or any(self.is_counted(word, source) or word.text in parts for word in after)
+            ):
                 return asked or bool(beside)
             alone = all(word in words or source.echoes(self.field, word) for word in clause.content)
             return asked and alone and not clause.cues & {Cue.WAIT, Cue.DONT_KNOW, Cue.HELP}
         glued = any(word.end == words[0].start and word.weighty for word in before)
-        gaps = [*((word, words[0]) for word in before), *((words[-1], word) for word in after)]
-        runs_on = any(
-            a.is_figure
-            and b.is_figure
-            and not (a.taken or b.taken)
-            and "+" not in source.message.quote([a, b])
-            for a, b in gaps
-        )
+        neighbours = [
+            it
+            for it in (*before, *after)
+            if not it.taken and (it.is_figure or it.text in lexicon.numerals.numbers)
+        ]
+        runs_on = bool(neighbours) and "+" not in source.message.text.lstrip("+")
         return not (glued or runs_on)
+
+    def unit_of(self, words: list[Word], clause: Clause, source: Source) -> Word | None:
+        """The noun after a number, if it is what the field counts or measures."""
+        noun = self.noun_after(words, clause, source) if words[-1] in clause.words else None
+        return noun if noun and self.is_counted(noun, source) else None
 
     def is_counted(self, word: Word, source: Source) -> bool:
         """Whether the word, after a number, is what the field counts or measures."""
@@ -79,7 +105,7 @@ class NumberType(ValueType):
         numerals, counting = source.lexicon.numerals, words_of(self.field, source.lexicon).counting
         noun = self.noun_after(words, clause, source)
         counted = noun is not None and self.is_counted(noun, source)
-        noun = None if noun and noun.taken else noun
+        noun = noun if noun and (noun in leftovers.rest or noun.text in numerals.units) else None
         priced = is_priced(words, source) or (noun is not None and noun.text in numerals.money.units)
         if priced and not counting.is_money and counting.is_specific:
             return Certainty.NONE
@@ -100,21 +126,33 @@ class NumberType(ValueType):
         return certainty
 
     def _has_a_rival(self, leftovers: Leftovers) -> bool:
-        """True of the 30 in "20 ou 30 pontos" and in "de 20 a 30"."""
-        clause, source = leftovers.clause, leftovers.source
-        return any(
-            words[0] in leftovers.rest
-            and words[0].text not in source.lexicon.numerals.ones
-            and not self.noun_after(words, clause, source)
-            and not texts(clause.before(words)[-1:]) & leftovers.grammar.locatives
-            for _, words in numbers_in(clause, source.message)
-        )
+        """True of either number in "20 ou 30 pontos" and in "de 20 a 30"."""
+        clause, source, grammar = leftovers.clause, leftovers.source, leftovers.grammar
+        following = clause.after(leftovers.words)[:2]
+        for _, words in numbers_in(clause, source.message):
+            if words[0] not in leftovers.rest or words[0].text in source.lexicon.numerals.ones:
+                continue
+            is_top = words[0] in following and following[0].text in grammar.ors | grammar.through
+            is_placed = texts(clause.before(words)[-1:]) & grammar.locatives
+            # In "2 e 1 criança" it counts something that the question names.
+            is_placed = is_placed or texts(clause.after(words)[:1]) & grammar.ands
+            if is_top or not (self.noun_after(words, clause, source) or is_placed):
+                return True
+        return False
 
     def _is_blurred(self, leftovers: Leftovers, counted: bool) -> bool:
-        """True of "no 5", "30 e poucos", "5 por andar", and "1,500" where that is one and a half."""
+        """True of "no 5", "mesa 12", "4k", "30 e poucos", "5 por andar", and an ambiguous "1,500"."""
         source, grammar, after = leftovers.source, leftovers.grammar, leftovers.after
         numerals = source.lexicon.numerals
-        if not counted and leftovers.previous and leftovers.previous.text in grammar.locatives:
+        if not counted and (lead := leftovers.previous) and not source.echoes(self.field, lead):
+            is_a_thing = lead.is_content and lead.text not in grammar.answering
+            if is_a_thing or lead.text in grammar.locatives:
+                return True
+        if (
+            leftovers.words[-1].text in numerals.suffixes
+            and words_of(self.field, source.lexicon).counting.is_label_counted
+            and not counted
+        ):
             return True
         if re.fullmatch(rf"[1-9]\d?\d?[{numerals.decimal_mark}]\d{{3}}", leftovers.words[0].text):
             return True

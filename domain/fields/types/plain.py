@@ -19,12 +19,23 @@ _NO_ANSWER = SOCIAL | {Cue.DONT_KNOW, Cue.REPEAT, Cue.WAIT, Cue.SKIP}
 class BooleanType(ValueType):
     def read(self, clause: Clause, source: Source, labels: Collection[Word], asked: bool) -> Iterable[Match]:
         answer = verdict(clause, source.lexicon, partial(self._is_expected, source))
-        if answer is None and self._only_has(clause, source):
+        grammar, cues = source.lexicon.grammar, clause.cues
+        if Cue.SMALL_TALK in cues and not cues & {Cue.YES, Cue.NO}:
+            return []
+        if self._proposes(source) and source.message.cues == {Cue.PLEASE} and not source.message.content:
+            answer = True
+        elif cues == {Cue.SKIP} and clause.words[-1].text in grammar.plain_no and self._proposes(source):
+            answer = False
+        elif answer is None and self._only_has(clause, source):
             answer = clause.words[0].text not in source.lexicon.grammar.negators
         return [] if answer is None else [(answer, clause.words)]
 
+    def _proposes(self, source: Source) -> bool:
+        return bool(words_of(self.field, source.lexicon).asked & source.lexicon.grammar.proposing)
+
     def _is_expected(self, source: Source, word: Word) -> bool:
-        return word.text in source.lexicon.grammar.echoes or source.echoes(self.field, word)
+        grammar = source.lexicon.grammar
+        return word.text in grammar.echoes | grammar.sorts or source.echoes(self.field, word)
 
     def _only_has(self, clause: Clause, source: Source) -> bool:
         """True of "tenho Unimed" for "Tem convênio?", which names something else, and may be a yes."""
@@ -36,12 +47,17 @@ class BooleanType(ValueType):
     def weigh(self, leftovers: Leftovers) -> Certainty:
         source, clause, grammar = leftovers.source, leftovers.clause, leftovers.grammar
         message = source.message
-        if (said := agreeing(message)) and said <= grammar.acknowledging:
-            # "Beleza" agrees to a proposal. To anything else it only says that one has heard.
-            is_proposal = words_of(self.field, source.lexicon).asked & grammar.proposing
-            if not is_proposal or message.has(Cue.GREETING):
-                return Certainty.NONE
+        # "Beleza" agrees to a proposal. To anything else it only says that one has heard.
+        is_weak = (agreed := agreeing(message)) and agreed <= grammar.acknowledging
+        if is_weak and (not self._proposes(source) or message.has(Cue.GREETING)):
+            return Certainty.NONE
         if any(word.text in grammar.conditions and not word.cue for word in message.words):
+            return Certainty.DOUBTFUL
+        # "Já fui" is no yes to "É a primeira vez?".
+        own, said = words_of(self.field, source.lexicon).asked, texts(clause.words)
+        verbs = [bool(forms & own) for forms in grammar.verbs if forms & said]
+        is_an_echo = not (clause.cues & {Cue.YES, Cue.NO, Cue.FINE} or said & grammar.negators)
+        if is_an_echo and verbs and not any(verbs) and not self._proposes(source):
             return Certainty.DOUBTFUL
         strange = any(w.weighty and not w.cue and not self._is_expected(source, w) for w in clause.words)
         return (

@@ -26,10 +26,11 @@ CUES = {
         😀, 🙂, ❤""",
     Cue.PLEASE: "please",
     Cue.FILLER: """
-        well, um, uh, hm, hmm, oh, ah, sorry, excuse me, kind of, sort of, more or less, or so,
-        if possible, for now, as i said, mate, man, ish, wow, ugh, omg, geez, jeez, yikes, gosh, meh, tbh,
+        well, um, uh, hm, hmm, oh, ah, sorry, excuse me, kind of, sort of, more or less, or so, if possible,
+        for now, as i said, mate, man, ish, wow, ugh, omg, geez, jeez, yikes, gosh, meh, tbh,
         if (you can|available|that works|that is ok), at most, in total, all together, altogether, preferably,
-        ideally, give or take, i (think|guess|believe|suppose)""",
+        ideally, give or take, i (think|guess|believe|suppose), unfortunately, sadly, honestly,
+        (his|her|their) name is""",
     Cue.GOODBYE: """
         bye [for now], see you [later|soon], good night, take care, talk [to you] (later|soon), got to go,
         exit, quit, wrong (chat|person), wrong number sorry, have a (good|nice|great) (day|one|weekend)""",
@@ -47,19 +48,20 @@ CUES = {
         confirmed, perfect, great, agreed, affirmative, alright, all (good|right|correct|fine),
         (looks|sounds|is) (good|fine|great), go ahead, go for it, that is it, that works, spot on, i think so,
         please do, (send|submit) it, submit, proceed, do it, true, 👍, 👌, ✅, ✔, nothing [is] wrong,
-        nothing to (change|fix|correct), no (changes|mistakes|errors)""",
-    Cue.FINE: "fine, good, no (problem|worries)",
+        nothing to (change|fix|correct), no (changes|mistakes|errors), book it, that one, i will take it""",
+    Cue.FINE: "fine, good, no (problem|worries), (would|will|should) work",
     Cue.NO: """
         no, not, never, negative, not (yet|really|now|quite), no way, i do not think so, of course not,
-        neither, none of (these|those|them), 👎, ❌""",
+        neither, none of (these|those|them), 👎, ❌, does not""",
     Cue.SKIP: """
         skip [it|this|that] [one|question], pass, next question,
         (rather|prefer) not [to] [say|share|answer|give|tell], n a,
         do not want to (say|share|answer|give|tell), leave [it|that] (blank|empty|out), not applicable,
         [maybe] later""",
     Cue.DONT_KNOW: """
-        (do|can) not (know|remember|recall) [yet], not (sure|certain) [yet], no (idea|clue),
-        have not decided, i forgot, maybe, [it] depends, unsure, does not matter, whatever, 🤷""",
+        (do|can) not (know|remember|recall) [yet], not (sure|certain) [yet], no (idea|clue), have not decided,
+        i forgot, maybe, [it] depends, unsure, does not matter, whatever, 🤷, no preference, either [one],
+        any one""",
     Cue.HAVE_NOT: "do not have [one|it|any|that], have not got [one|any], none, nothing",
     Cue.REPEAT: """
         repeat [that|the question], say [that] again, come again, pardon, huh, what do you mean,
@@ -83,7 +85,9 @@ CUES = {
     Cue.BUT: "but, except, however, although, though, apart from",
     Cue.BECAUSE: "because",
     Cue.HELP: "[some] (help|information|info|assistance) [me]",
-    Cue.WANT: "want, need, needs, (would|id) (like|love), looking (for|to), interested in, wanted",
+    Cue.WANT: """
+        want, need, needs, (would|id) (like|love), looking (for|to), interested in, wanted,
+        (can|could) (we|i|you) (do|make it|come), how about""",
     Cue.REFUSE: """
         (do|did) not (want|need|ask for|call|transfer), no need [for|to],
         not (about|looking for|interested in), do not""",

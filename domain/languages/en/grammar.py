@@ -7,6 +7,7 @@ GRAMMAR = Grammar(
     ands=words("and"),
     ors=words("or"),
     ofs=words("of"),
+    through=words("until till through to"),
     articles=words("the"),
     prepositions=words("of to in on at by for from with around after before"),
     locatives=words("on in at"),
@@ -19,7 +20,7 @@ GRAMMAR = Grammar(
     final_question_words=words("when where"),
     how=words("how"),
     only=words("only just"),
-    other=words("other"),
+    other=words("another different other"),
     both=words("both all everything two"),
     yes=words("yes"),
     acknowledging=words("""
@@ -28,6 +29,7 @@ GRAMMAR = Grammar(
     okays=words("ok alright fine"),
     proposing=words("shall should can may want like need agree accept confirm ok okay work suit"),
     echoes=words("do have am is are did was will would can already always has does"),
+    verbs=(words("do does have has"), words("am is are"), words("did was were"), words("will would can")),
     having=words("have use own"),
     negators=words("no not never none without nothing neither negative"),
     plain_no=words("not"),
@@ -46,12 +48,12 @@ GRAMMAR = Grammar(
     later=words("later first before yet tomorrow"),
     predicates=words("has does comes come includes include costs cost takes charge is are was offer"),
     answering=words("""
-        live pay paying paid earn spend reckon estimate expect expecting plan planning thinking hoping going
-        bringing book schedule reserve order buy try rather preferred best better ideal works work suits suit
-        possible likely exactly sharp maybe perhaps currently usually normally available free option type kind
-        one ones model time day date number size total us there come drop own arrive start starting party
-        table bring
+        turned sit eat dine live pay paying paid earn spend reckon estimate expect expecting plan planning
+        thinking hoping going bringing book schedule reserve order buy try rather preferred best better ideal
+        works suits suit possible likely exactly sharp maybe perhaps currently usually normally available free
+        one ones number total us there come drop own arrive start starting party bring
     """),
+    sorts=words("option type kind model time day date size table side sides slot"),
     calling=words("call ring text contact reach"),
     this_chat=words("chat conversation request"),
     pointing=words("option number choice one st nd rd th"),

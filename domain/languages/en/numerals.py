@@ -52,6 +52,7 @@ NUMERALS = Numerals(
             """),
         ),
         (words("pet animal"), words("dog cat puppy kitten")),
+        (words("day"), words("times x")),
         (words("vehicle"), words("car truck van")),
         (words("bedroom bed br"), words("")),
         (words("computer machine workstation"), words("laptop desktop")),

@@ -91,10 +91,10 @@ _NOT_NAMES = words("""
 """)
 
 NAMING = Naming(
-    leads=words("it is i am this the my mr mrs ms dr full put use here"),
+    leads=words("his her he she called named name s it is i am this the my mr mrs ms dr full put use here"),
     particles=words("de da van von der del la di"),
     endings=words("jr sr junior"),
-    surname=words("surname last family"),
+    surname=words("surname"),
     missing=words("missing forgot add missed"),
     things=words("pet animal dog cat puppy company business brand product project event team school"),
     not_names=_NOT_NAMES,

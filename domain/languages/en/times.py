@@ -40,6 +40,7 @@ TIMES = Times(
         rf"{_HALF_DAY}",
         rf"(?:at )?(?:(?:a )?(?P<quarter_to>quarter)|(?P<to>20|25)) (?P<mark>to) HOUR{_HALF_DAY}",
         r"(?:at )?(?:12 )?(?:(?P<noon>noon|midday)|(?P<midnight>midnight))",
+        r"(?:at )?HOUR(?P<min>\d\d) (?:(?P<am>am)|(?P<pm>pm))",
         rf"(?:at )?HOUR(?P<mark>:)MIN(?::00)?{_HALF_DAY}",
         rf"(?P<lead>at )?HOUR(?:[. ]MIN)?(?P<mark> (?:oclock|o clock|h))?{_HALF_DAY}"
         r"(?P<period> (?:in the (?:morning|afternoon|evening)|at night))?",
@@ -66,6 +67,8 @@ TIMES = Times(
     | {"night": (18, 24), "tonight": (18, 24), "dinner": (17, 24)},
     past=words("did was were last since happened bought purchase purchased started incident accident"),
     birth=words("birth born dob"),
+    starting=words("start arrival arrive checkin pickup"),
+    ending=words("end return departure leave leaving out checkout until"),
     leads=words("for on by next this in"),
     date_format="long",
     month_first_in=words("US"),

@@ -4,15 +4,17 @@ from domain.languages.en import cues, grammar, numerals, signals, subjects, time
 from domain.languages.lexicon import Lexicon, respelt, words
 
 _SPELLINGS = """
-    you: u ya; your: ur; are: r; please: pls plz; thanks: thx thnx ty tks thanx thank_you cheers;
-    ok: okay okey kk oki; yes: y yeah yep yup yea yeh aye; no: n nope nah; want to: wanna; going to: gonna;
-    got to: gotta; let me: lemme; do not: dont; does not: doesnt; did not: didnt; is not: isnt aint;
-    are not: arent; can not: cant cannot; will not: wont; have not: havent; was not: wasnt; i am: im;
-    i have: ive; it is: its; that is: thats; what is: whats; where is: wheres; how is: hows; there is: theres;
-    name is: names; you are: youre; we have: weve; i do not know: idk dunno; never mind: nvm nevermind;
-    by the way: btw; because: cuz bc; about: abt approx; tomorrow: tmrw tmr tomorow tommorow tommorrow;
-    email: e_mail; wifi: wi_fi; phone: tel telephone; minimum: at_least;
-    except: anything_but any_day_but anytime_but any_time_but everything_but every_day_but;
+    she is: shes; he is: hes; they are: theyre; m: m_2; we would: we'd; we will: we'll; we are: we're;
+    it will: itll; there will: therell; years: yrs; year: yr; surname: last_name family_name;
+    and outside: and_out; it would: itd; would not: wouldnt; you: u ya; your: ur; are: r; please: pls plz;
+    thanks: thx thnx ty tks thanx thank_you cheers; ok: okay okey kk oki; yes: y yeah yep yup yea yeh aye;
+    no: n nope nah; want to: wanna; going to: gonna; got to: gotta; let me: lemme; do not: dont;
+    does not: doesnt; did not: didnt; is not: isnt aint; are not: arent; can not: cant cannot; will not: wont;
+    have not: havent; was not: wasnt; i am: im; i have: ive; it is: its; that is: thats; what is: whats;
+    where is: wheres; how is: hows; there is: theres; name is: names; you are: youre; we have: weve;
+    i do not know: idk dunno; never mind: nvm nevermind; by the way: btw; because: cuz bc; about: abt approx;
+    tomorrow: tmrw tmr tomorow tommorow tommorrow; email: e_mail; wifi: wi_fi; phone: tel telephone;
+    minimum: at_least; except: anything_but any_day_but anytime_but any_time_but everything_but every_day_but;
     urgent: asap urgently right_away as_soon_as_possible as_soon_as_you_can straight_away soonest
     as_fast_as_possible as_quickly_as_possible; no rush: whenever no_hurry; hello: hi hey hiya heya howdy yo;
     bye: goodbye cya; someone: somebody anyone anybody; wrong: incorrect; people: ppl; appointment: appt;

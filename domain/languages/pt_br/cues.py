@@ -39,8 +39,9 @@ CUES = {
         por enquanto, se possivel, por volta de, de vez em quando, como (eu disse|disse|falei|eu falei),
         de nada, sem (duvida|duvidas), no caso, e tal, vixi, vish, vixe, ixi, ih, aff, afe, ufa, putz, puts,
         puxa, uau, caramba, caraca, credo, oxi, oxente, eba, oba, meu deus, nossa senhora, vei,
-        se (der|puder|puderem|tiver|possivel|nao me engano) [vaga|horario|como], de preferencia,
-        no (maximo|total|momento|geral), ao todo, a principio, em (torno de|media|ponto)""",
+        se (der|puder|puderem|nao me engano), se tiver (vaga|horario|como), de preferencia,
+        no (maximo|total|momento|geral), ao todo, a principio, em (torno de|media|ponto), infelizmente,
+        felizmente, sinceramente""",
     Cue.GOODBYE: """
         tchau, adeus, falou, ate (mais|logo|breve|a proximo|mais tarde|mais ver|outra hora), fui, abraco,
         abracos, abs, ate (a proximo vez|la),
@@ -57,7 +58,7 @@ CUES = {
         (vou|deixa eu|deixa|preciso|tenho que|estou) (pegar|procurar|conferir|verificar|pensar|olhar
         |checar|confirmar|procurando|vendo) aqui,
         (vou|deixa eu) (ver|pegar|procurar|conferir|verificar|pensar|olhar|checar|confirmar|perguntar
-        |buscar|contar),
+        |contar),
         (vou|tenho que) (falar|ver|conversar) com, preciso (falar|ver|conversar) com [o|a] (meu|minha),
         (depois|mais tarde|amanha|ja|logo) [eu] [te] (confirmo|aviso|retorno|decido|dou um retorno),
         [te] (confirmo|aviso|retorno|decido) (depois|mais tarde|amanha),
@@ -71,7 +72,8 @@ CUES = {
         esta (bom|bem|otimo), isso sim, acho que sim, [continua] tudo igual, [os] mesmos dados, nada mudou,
         nao mudou nada, verdade, e verdade, manda, envia, logico, obvio, demorou, 👍, 👌, ✅, ✔,
         sem (erro|erros), nenhum erro, [nao tem|nao ha] nada [de] errado,
-        nada (a|para) (corrigir|mudar|alterar), nao precisa (corrigir|mudar|alterar) [nada]""",
+        nada (a|para) (corrigir|mudar|alterar), nao precisa (corrigir|mudar|alterar) [nada],
+        essa (mesmo|mesma), pode ser essa""",
     Cue.FINE: "tudo bem, beleza, tranquilo, suave, de boa, sem (problema|problemas)",
     Cue.NO: """
         nao, negativo, nunca, jamais, nem, nops, nope, ainda nao, agora nao, (acho|claro) que nao, melhor nao,
@@ -91,7 +93,7 @@ CUES = {
         |ao certo|de cabeca|direito],
         ainda nao (sei|decidi|sabemos|pensei), sei (la|nao), lembro nao,
         (nao|nem) (faco|tenho) [a menor|a minima] (ideia|nocao|certeza), sem ideia, esqueci, talvez,
-        depende, tanto faz, boa pergunta, 🤷""",
+        depende, tanto faz, boa pergunta, 🤷, qualquer (um|uma), sem preferencia, indiferente""",
     Cue.HAVE_NOT: """
         [ainda] nao (tenho|temos|possuo|possuimos|tem|uso) [ainda|agora|em maos], (tenho|tem) nao, nenhum,
         nenhuma, nada, [sou] pessoa fisica, (estou|estamos) sem (ele|ela|aqui)""",
@@ -128,9 +130,10 @@ CUES = {
         mais (o|a) (email|nome|telefone|dia|data|endereco|numero|horario), mais (meu|minha)""",
     Cue.BECAUSE: "porque, pois, ja que",
     Cue.WANT: """
-        quero, queria, queremos, gostaria, gostariamos, preciso, precisamos, precisava, precisando,
-        querendo, desejo, procuro, procurando, busco, (tenho|temos) interesse, interessado, interessada,
-        vou (querer|precisar), estou atras""",
+        quero, queria, queremos, gostaria, gostariamos, preciso, precisamos, precisava, precisando, querendo,
+        desejo, procuro, procurando, busco, (tenho|temos) interesse, interessado, interessada,
+        vou (querer|precisar), estou atras, (da para|tem como|e possivel|poderia) ser, que tal,
+        me (ve|traz)""",
     Cue.HELP: """
         [uma] (ajuda|ajudinha|informacao|informacoes), me (ajuda|ajudar|ajude)""",
     Cue.REFUSE: """
@@ -170,11 +173,11 @@ CUES = {
     Cue.ASKS_FIRST: """
         quanto, quantos, quantas, onde, aonde, quem, por que, para que, (ate|em) quando,
         em (quanto|quantas|quantos), que dia,
-        o que (e|sao|significa|voces|eu|precisa|preciso|devo|esta incluso|inclui|acontece se|vem),
-        como (e|que|sao|eu|voces|posso|pago|chego|sei|fica),
+        o que (vai|tem|leva|e|sao|significa|voces|eu|precisa|preciso|devo|esta incluso|inclui|acontece
+        se|vem), como (e|que|sao|eu|voces|posso|pago|chego|sei|fica),
         quando (e|que|voces|posso|vai|fica|chega|abre|comeca|sai|vence),
-        (tem|ha|faz|da|rola|possui) [algum|alguma] (garantia|taxa|desconto|multa|juros|carencia|fidelidade
-        |promocao|frete|estacionamento|custo|nota fiscal),
+        (tem|ha|faz|da|rola|possui) [algum|alguma] (garantia|taxa|desconto|multa|juros|carencia
+        |fidelidade|promocao|frete|estacionamento|custo|nota fiscal),
         (aceita|aceitam|parcela|parcelam|abre|abrem|emite|emitem|cobra|cobram|atendem|entregam|funcionam)""",
     Cue.ASKS_WHETHER: """
         (voces|voce) [tambem|ja|nao] (tem|fazem|faz|atendem|atende|trabalham|trabalha|vendem|vende

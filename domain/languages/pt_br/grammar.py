@@ -7,6 +7,7 @@ GRAMMAR = Grammar(
     ands=words("e"),
     ors=words("ou"),
     ofs=words("de"),
+    through=words("ao a ate"),
     articles=words("o a os as"),
     prepositions=words("de da do das dos em na no nas nos a ao as para por pelo pela com depois antes apos"),
     locatives=words("no na as"),
@@ -38,6 +39,14 @@ GRAMMAR = Grammar(
         gostaria preciso precisamos precisa fiz fui foi vou vamos aceito autorizo posso uso usamos sempre
         prefiro
     """),
+    verbs=(
+        words("tenho temos tem ha possuo possui possuimos possuem uso usa usamos usam"),
+        words("sou somos e sao"),
+        words("esta estou estamos estao"),
+        words("ja fiz fez fui foi"),
+        words("quero quer queremos querem queria gostaria deseja preciso precisa precisamos prefiro prefere"),
+        words("vou vai vamos vao confirma"),
+    ),
     having=words("tenho temos possuo possuimos uso usamos"),
     negators=words("nao sem nem nunca nenhum nenhuma nada negativo jamais"),
     plain_no=words("nao"),
@@ -52,21 +61,25 @@ GRAMMAR = Grammar(
     comparing=words("de que"),
     each=words("por cada"),
     elsewhere=words("""
-        tinha tinhamos ja antigo antiga antigamente anterior vizinho vizinha concorrente concorrencia anuncio
-        propaganda
+        era tinha tinhamos ja antigo antiga antigamente anterior vizinho vizinha concorrente concorrencia
+        anuncio propaganda
     """),
     later=words("depois antes ainda"),
     predicates=words("tem faz fazem vem inclui custa cobra aceita demora leva serve funciona existe pega"),
     answering=words("""
-        moro moramos pago pagar pagaria pagando levo levar escolher escolhi opto optar preferia preferimos
-        prefere preferencia gosto penso pensei pensando pensamos imagino estimo calculo chuto diria pretendo
-        pretendemos planejo conseguimos podemos possuo possuimos teremos terei serao seremos somamos seja
-        sendo dao deu ganho recebo gasto gastamos tiro marcar marca marque agendar agenda agende reservar
-        reserva deixar contratar assinar comprar pedir pegar testar experimentar melhor ideal bom boa possivel
-        provavelmente certamente exatamente exatos exatas talvez perto proximo base faixa inicialmente comecar
-        logo atualmente normalmente geralmente sempre disponivel livre opcao tipo modelo plano periodo parte
-        turno horario hora dia data numero valor liquido bruto faria ficaria daria chego chegar ir retiro
-        passo aqui sim
+        saio saimos veio vindo chegamos chegaremos chegando vao iremos gastar investir guardados instalar
+        colocar tanto pelas consegue atende moro moramos pago pagar pagaria pagando levo levar escolher
+        escolhi opto optar preferia preferimos prefere preferencia gosto penso pensei pensando pensamos
+        imagino estimo calculo chuto diria pretendo pretendemos planejo conseguimos podemos possuo possuimos
+        teremos terei serao seremos somamos seja sendo dao deu ganho recebo gasto gastamos tiro marcar marca
+        marque agendar agenda agende reservar reserva deixar contratar assinar comprar pedir pegar testar
+        experimentar melhor ideal bom boa possivel provavelmente certamente exatamente exatos exatas talvez
+        perto proximo base faixa inicialmente comecar logo atualmente normalmente geralmente sempre disponivel
+        livre numero valor liquido bruto faria ficaria daria chego chegar ir retiro passo aqui sim
+    """),
+    sorts=words("""
+        vez opcao tipo modelo plano periodo parte turno horario hora dia data lado fim final inicio comeco
+        tamanho
     """),
     calling=words("liga ligar ligue liguem ligacao telefonar chama chamar contato retorno retornar"),
     this_chat=words("atendimento conversa solicitacao"),

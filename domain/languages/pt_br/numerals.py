@@ -68,6 +68,7 @@ NUMERALS = Numerals(
             """),
         ),
         (words("pet animal bicho"), words("cachorro cao gato gata cadela filhote")),
+        (words("dia"), words("vez vezes x")),
         (words("veiculo"), words("carro moto caminhao van")),
         (words("quarto dormitorio"), words("suite")),
         (words("computador maquina estacao"), words("notebook desktop")),

@@ -128,7 +128,10 @@ _NOT_NAMES = words("""
 """)
 
 NAMING = Naming(
-    leads=words("e o a sou eu aqui com sr sra senhor senhora dr dra dona seu meu completo coloca anota ai"),
+    leads=words("""
+        dela dele ela ele se chama nome e o a sou eu aqui com sr sra senhor senhora dr dra dona seu meu
+        completo coloca anota ai
+    """),
     particles=words("de da do das dos e di del van von"),
     endings=words("filho filha neto junior jr sobrinho dias pessoa"),
     surname=words("sobrenome"),

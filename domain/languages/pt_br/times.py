@@ -71,6 +71,8 @@ TIMES = Times(
         admissao emissao acidente
     """),
     birth=words("nascimento nasceu nasci"),
+    starting=words("entrada inicio comecar chegada ida partir retirada"),
+    ending=words("saida volta retorno devolucao termino fim ate checkout"),
     leads=words("para na no ate dia proximo daqui essa este"),
     date_format="short",
     month_first_in=words(""),

@@ -4,32 +4,32 @@ from domain.languages.lexicon import Lexicon, respelt, words
 from domain.languages.pt_br import cues, grammar, numerals, signals, subjects, times
 
 _SPELLINGS = """
-    voce: vc ce oce tu; voces: vcs ces; que: q ke qe; o que: oq oque; por que: pq; nao: n nn naum nam non;
-    sim: s ss si siim yes yep; para: pra p pa; para o: pro; para os: pros; para as: pras; com: c cm;
-    esta: ta tah; estou: to tou tow; estao: tao; estava: tava; estamos: tamo tamos; e: eh; de: d; ne: neh;
-    tambem: tb tbm tmb tbem; tudo: td tdo tds; hoje: hj; amanha: amn amnh; depois: dps; agora: agr;
-    aqui: aki aq; muito: mt mto mts muinto; mesmo: msm memo; quando: qnd qdo qndo; quanto: qnt qto qnto;
-    quantos: qts qtos qntos; quero: qro kero qero qr; queria: qria keria; preciso: precizo presiso prciso;
-    falar: flr fla; cade: kd; alguem: algm; ninguem: ngm; comigo: cmg; nada: nd; mais: ms; entao: ent entt;
-    certo: crt certinho certim;
+    para: era_para; dra: doutora; dr: doutor; m: m_2; mas sao: mais_sao; mas e: mais_e; mas era: mais_era;
+    mas eu: mais_eu; mas quero: mais_quero; voce: vc ce oce tu; voces: vcs ces; que: q ke qe; o que: oq oque;
+    por que: pq; nao: n nn naum nam non; sim: s ss si siim yes yep; para: pra p pa; para o: pro;
+    para os: pros; para as: pras; com: c; esta: ta tah; estou: to tou tow; estao: tao; estava: tava;
+    estamos: tamo tamos; e: eh; de: d; ne: neh; tambem: tb tbm tmb tbem; tudo: td tdo tds; hoje: hj;
+    amanha: amn amnh; depois: dps; agora: agr; aqui: aki aq; muito: mt mto mts muinto; mesmo: msm memo;
+    quando: qnd qdo qndo; quanto: qnt qto qnto; quantos: qts qtos qntos; quero: qro kero qero qr;
+    queria: qria keria; preciso: precizo presiso prciso; falar: flr fla; cade: kd; alguem: algm; ninguem: ngm;
+    comigo: cmg; nada: nd; mais: ms; entao: ent entt; certo: crt certinho certim;
     obrigado: obg obgd obgda obgdo obrigada brigado brigada brigadao obrigadao obrigadinho grato grata
-    agradecido agradecida agradeco gratidao thanks thx;
-    valeu: vlw vle; falou: flw; beleza: blz belezinha blza; ok: okay okey oks okk oki okei;
-    tchau: xau chau tchauzinho bye; por favor: pf pfv pfvr pff porfavor porfa plis pls please;
-    oi: oie oii oiee hi hey hello; ola: olaa; bom dia: bomdia bdia; boa tarde: boatarde; boa noite: boanoite;
-    desculpa: desculpe dsclp perdao foi_mal; com certeza: ctz concerteza; de novo: denovo dnv; sei la: sla;
-    mensagem: msg; numero: num nro nº; quantidade: qtd qtde; email: e_mail imeil emeil; telefone: tel fone;
-    celular: cel; whatsapp: zap whats wpp zapzap whatsap watsap wats; wifi: wi_fi uaifai wify waifai;
-    internet: net; apartamento: ape apto ap apt; computador: pc; televisao: tv;
-    este: esse neste nesse deste desse; essa: nessa nesta dessa desta; essas: dessas destas estas;
-    esses: desses destes estes; aniversario: niver; casamento: casorio; churrasco: churras;
-    confraternizacao: confra; faculdade: facul; empresa: firma; isso: isto iso; proximo: proxima prox que_vem;
-    minimo: pelo_menos ao_menos;
-    urgente: quanto_antes para_ontem urgentemente urgentissimo urgencia para_ja rapido_possivel breve_possivel
-    cedo_possivel rapido_que_der rapido_que_puder rapido_que_puderem assim_que_possivel de_imediato;
-    sem pressa: quando_der quando_puder quando_puderem com_calma pode_esperar;
-    hora: hr hrs hs; segunda: segunda_feira seg; terca: terca_feira;
-    quarta: quarta_feira; quinta: quinta_feira; sexta: sexta_feira sex; sabado: sab;
+    agradecido agradecida agradeco gratidao thanks thx; valeu: vlw vle; falou: flw;
+    beleza: blz belezinha blza; ok: okay okey oks okk oki okei; tchau: xau chau tchauzinho bye;
+    por favor: pf pfv pfvr pff porfavor porfa plis pls please; oi: oie oii oiee hi hey hello; ola: olaa;
+    bom dia: bomdia bdia; boa tarde: boatarde; boa noite: boanoite; desculpa: desculpe dsclp perdao foi_mal;
+    com certeza: ctz concerteza; de novo: denovo dnv; sei la: sla; mensagem: msg; numero: num nro nº;
+    quantidade: qtd qtde; email: e_mail imeil emeil; telefone: tel fone; celular: cel;
+    whatsapp: zap whats wpp zapzap whatsap watsap wats; wifi: wi_fi uaifai wify waifai; internet: net;
+    apartamento: ape apto ap apt; computador: pc; televisao: tv; este: esse neste nesse deste desse;
+    essa: nessa nesta dessa desta; essas: dessas destas estas; esses: desses destes estes; aniversario: niver;
+    casamento: casorio; churrasco: churras; confraternizacao: confra; faculdade: facul; empresa: firma;
+    isso: isto iso; proximo: proxima prox que_vem; minimo: pelo_menos ao_menos;
+    urgente: quanto_antes para_ontem urgentemente urgentissimo urgencia para_ja rapido_possivel
+    breve_possivel cedo_possivel rapido_que_der rapido_que_puder rapido_que_puderem assim_que_possivel
+    de_imediato; sem pressa: quando_der quando_puder quando_puderem com_calma pode_esperar; hora: hr hrs hs;
+    segunda: segunda_feira seg; terca: terca_feira; quarta: quarta_feira; quinta: quinta_feira;
+    sexta: sexta_feira sex; sabado: sab;
     errado: errada errados erradas incorreto incorreta incorretos trocado trocada;
     correto: correta corretos corretas; certo: certa certos certas certinha; opcao: opc alternativa item;
     reais: conto contos pila pilas; minuto: minutinho min; momento: momentinho; instante: instantinho;
