@@ -153,7 +153,8 @@ class ParsedText:
             return shortened or (last.end - last.start == 1 and last.text.isalpha())
         if gap.strip(" ") != ",":
             return False
-        numeral = following in numerals.numbers
+        if following in numerals.numbers and numerals.scales.get(last.text, 0) >= 1000:
+            return True
         if any(word.text in times.months for word in words[-4:]):
             if times.days_in.get(following) == 1 and last.text in times.months:
                 return True
@@ -161,7 +162,7 @@ class ParsedText:
         if last.text in times.weekdays:
             leads_a_day = times.days_in.get(following) == 1 or following in lexicon.grammar.articles
             return following[0].isdigit() or following in times.months or leads_a_day
-        return numeral and numerals.scales.get(last.text, 0) >= 1000
+        return False
 
 
 def take(words: Iterable[Word], taken: bool = True) -> None:

@@ -1,8 +1,8 @@
 """Numbers written out in words, apart from the code that reads them."""
 
 SMALL = {
-    "pt-BR": """zero um dois três quatro cinco seis sete oito nove dez onze doze treze catorze quinze dezesseis
-        dezessete dezoito dezenove""".split(),  # noqa: SIM905
+    "pt-BR": """zero um dois três quatro cinco seis sete oito nove dez onze doze treze catorze quinze
+        dezesseis dezessete dezoito dezenove""".split(),  # noqa: SIM905
     "en": """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
         sixteen seventeen eighteen nineteen""".split(),  # noqa: SIM905
 }

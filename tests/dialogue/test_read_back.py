@@ -1,4 +1,4 @@
-"""Whatever is written in a way that is supported reads back as itself, and nothing reads as something else."""
+"""A value written in any supported way reads back as itself, and never as something else."""
 
 from datetime import date, timedelta
 from decimal import Decimal
@@ -29,7 +29,8 @@ def stored(language, text, **keys):
     return talk.say(text).progress.fields.get("it")
 
 
-TRICKY = """1|2|3|10|1 Giga|300 Mega|2 quartos|3 quartos|09:00|14h|2 pm|15/01|Sim|Não|Não sei|Cancelar|Sair|STOP
+TRICKY = """
+1|2|3|10|1 Giga|300 Mega|2 quartos|3 quartos|09:00|14h|2 pm|15/01|Sim|Não|Não sei|Cancelar|Sair|STOP
 |Voltar|Atendente|Segunda|Primeira vez|Até 10|Mais de 10|As duas|P|A|Outro|Bom dia|🍕|C++|C#|Yes|No|Skip|?"""
 labels = st.sampled_from(TRICKY.replace("\n", "").split("|")) | st.text(
     st.characters(categories=["L", "N", "P", "S"], include_characters=" "), min_size=1, max_size=12
