@@ -48,7 +48,7 @@ class BodyLimit:
             message = await receive() if declared <= limit else {}
             received += len(body := message.get("body", b""))
             if (size := max(declared, received)) > limit:
-                raise TooLarge("body_too_large", f"The body may have at most {limit // MB} MB.")
+                raise _too_large(limit)
             if size > BODY_BYTES and not is_admitted:
                 # FastAPI would parse all of a stranger's body before it looked at the token.
                 admit = talk_token_contexts if path in TALKING else reader
@@ -56,8 +56,8 @@ class BodyLimit:
                 is_admitted = True
             if "json" in request.headers.get("content-type", "").lower() and not is_webhook:
                 chunks.append(body)
-                if not message.get("more_body") and is_too_deep(b"".join(chunks)):
-                    raise too_deep()
+                if not message.get("more_body"):
+                    _check_json(path, b"".join(chunks))
             return message
 
         await self._app(scope, counted, send)
@@ -70,6 +70,17 @@ class BodyLimit:
             # A file comes in base64, perhaps with line breaks.
             return MAX_ATTACHMENT_BYTES * 7 // 5 + BODY_BYTES
         return next((limit for prefix, limit in LARGER.items() if path.startswith(prefix)), BODY_BYTES)
+
+
+def _check_json(path: str, json: bytes) -> None:
+    if path in TALKING and len(json) > BODY_BYTES and b'"base64"' not in json:
+        raise _too_large(BODY_BYTES)
+    if is_too_deep(json):
+        raise too_deep()
+
+
+def _too_large(limit: int) -> TooLarge:
+    return TooLarge("body_too_large", f"The body may have at most {limit // MB} MB.")
 
 
 def is_too_deep(json: bytes) -> bool:

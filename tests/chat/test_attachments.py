@@ -64,7 +64,7 @@ async def test_the_talking_api_takes_a_file_and_serves_the_bots(stack):
         stack.client(stack.env["PROSA_TALK_TOKEN"]),
         {"id_context": "clinica", "phone": new_phone()},
     )
-    await gateway.post("/block_streaming", json=talk | {"message": "Exame"})
+    await gateway.post("/block_streaming", json=talk | {"message": "Exame", "file": ""})
     refusal = await gateway.post("/block_streaming", json=talk | {"file": {"name": "a.pdf", "base64": "%%"}})
     assert (refusal.status_code, refusal.json()["code"]) == (422, "invalid_file")
 

@@ -46,7 +46,9 @@ class TalkFile(BaseModel):
 class Talk(BaseModel):
     id_context: str = Field(min_length=1, max_length=128, examples=["vendas"])
     message: str = Field(default="", max_length=MAX_MESSAGE, examples=["Oi"])
-    file: TalkFile | None = Field(default=None, description="A photo or a document", examples=[None])
+    file: Annotated[TalkFile | None, BeforeValidator(lambda value: value or None)] = Field(
+        default=None, description="A photo or a document", examples=[None]
+    )
     message_id: Optional = Field(default=None, description="A repeat returns the first answer again")
     wpp_lid: Optional = Field(default=None, description="WhatsApp's LID, or any opaque id of the sender")
     phone: Optional = Field(default=None, examples=["+5511955550101"])
