@@ -87,19 +87,32 @@ def choose(matches: Sequence[Match]) -> SearchResult:
     likely = [sections[name] for name, chance in chances.items() if chance >= WORTH_LISTING][:BEST_FEW]
     if (confidence := max(chances.values(), default=0)) < WORTH_OFFERING:
         return SearchResult()
-    answers, best = [answer(own) for own in likely], _best(likely[0])
-    if len(best) > MOST_ROWS:
-        rows = [*{match.passage.row: answer([match]) for match in best}.items()][:BEST_FEW]
-        if len(rows) > 1 and best[0].of_heading:
-            return SearchResult(headings=[name for name, _ in rows], candidates=[row for _, row in rows])
+    best = _best(likely[0])
     is_faq = best[0].answers_a_question or 2 * sum(each.answers_a_question for each in matches) >= len(
         matches
     )
-    sure = SURE_OF_QUESTION if is_faq else SURE_OF_PROSE
-    if confidence >= sure and best[0].is_evidence:
-        return SearchResult(passages=answers, confidence=confidence)
-    headings = [own[0].passage.section for own in likely]
-    return SearchResult(headings=headings, candidates=answers, confidence=confidence)
+    is_one_of_many = len(best) > MOST_ROWS and best[0].of_heading > 0
+    if (
+        confidence >= (SURE_OF_QUESTION if is_faq else SURE_OF_PROSE)
+        and best[0].is_evidence
+        and not is_one_of_many
+    ):
+        return SearchResult(passages=[answer(own) for own in likely], confidence=confidence)
+    offers = [*{label: found for own in likely for label, found in _offers(own)}.items()][:BEST_FEW]
+    return SearchResult(
+        headings=[label for label, _ in offers],
+        candidates=[found for _, found in offers],
+        confidence=confidence,
+    )
+
+
+def _offers(section: Sequence[Match]) -> list[tuple[str, Found]]:
+    """The rows that the question names, or else the section."""
+    rows = [
+        (each.passage.row, answer([each])) for each in _best(section) if each.passage.row and each.of_heading
+    ]
+    name = section[0].passage.section
+    return rows or ([(name, answer(section))] if name else [])
 
 
 def answer(section: Sequence[Match]) -> Found:

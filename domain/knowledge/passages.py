@@ -108,7 +108,9 @@ def _sections(blocks: Iterable[Block]) -> Iterator[tuple[list[str], list[Block]]
     body: list[Block] = []
     for block in blocks:
         if not block.level:
-            body.append(block)
+            # A list is answered whole, so it all counts as on the page where it begins.
+            goes_on = body and is_item(block.text) and (is_item(body[-1].text) or body[-1].text.endswith(":"))
+            body.append(block.model_copy(update={"page": body[-1].page}) if goes_on else block)
             continue
         last = above[max(above)] if above else None
         if body:
@@ -164,7 +166,9 @@ def _with_sections(found: list[Passage]) -> list[Passage]:
         for path in paths
     }
     return [
-        passage._replace(section=names[passage.headings[1:]] or passage.row or _opening(passage.text))
+        passage._replace(
+            section=names[passage.headings[1:]] or ("" if passage.row else _opening(passage.text))
+        )
         for passage in found
     ]
 

@@ -11,6 +11,8 @@ MOST_OFFERED = 3
 # The confidence to act at, and the scores under which a topic is not worth offering, first or at all.
 SURE = 0.76
 WORTH_OFFERING, WORTH_RANKING = 0.035, 0.005
+# A small playbook's examples cover few wordings. Less will do there, with a word that only one topic has.
+FEW, SURE_AMONG_FEW = 8, 0.5
 # With no telling word of the topic's, a message must be at least this like one of its examples.
 NEARLY_AN_EXAMPLE = 0.7
 
@@ -53,6 +55,10 @@ class Signs:
     unexplained: float
     # The first again, with each word shared out among the topics that have it.
     distinctive: float
+    # Those that it lacks and another topic has.
+    contested: float
+    # From 0 to 1: how much of all that the topic's examples say, the message says.
+    covered: float
     # From 0 to 1: how like the message the nearest example is.
     nearest: float
     # The topics that have this very message as their title or an example.
@@ -73,7 +79,8 @@ def guess_from(scores: Mapping[str, float], signs: Signs) -> TopicGuess:
         return TopicGuess()
     first, second, *_ = [*(scores[id] for id in ranked), 0]
     confidence = _confidence(first, second, signs)
-    if confidence >= SURE and _has_grounds(ranked[0], signs):
+    stands_out = signs.topics <= FEW and signs.distinctive >= 0.7 and signs.contested < 0.5
+    if confidence >= (SURE_AMONG_FEW if stands_out else SURE) and _has_grounds(ranked[0], signs):
         return TopicGuess("act", tuple(ranked), confidence)
     has_offer = any(scores[id] >= WORTH_OFFERING for id in ranked if id != OUT_OF_SCOPE)
     return TopicGuess("offer" if has_offer else "none", tuple(ranked), confidence)
@@ -81,8 +88,8 @@ def guess_from(scores: Mapping[str, float], signs: Signs) -> TopicGuess:
 
 def _has_grounds(topic: str, signs: Signs) -> bool:
     if topic == OUT_OF_SCOPE:
-        # Turning someone away is costlier than a wrong topic, so the subject must be half the message.
-        return signs.explained >= max(0.5, signs.unexplained)
+        # It ends the conversation, so the message must say most of the subject, and little else.
+        return signs.covered >= 2 / 3 and signs.explained >= signs.unexplained
     return signs.explained > 0 or signs.nearest >= NEARLY_AN_EXAMPLE
 
 

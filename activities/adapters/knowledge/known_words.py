@@ -37,6 +37,7 @@ class KnownWords:
         self._terms = terms
         self._ordered = sorted(set(words) - terms.empty)
         self._by_stem = {terms.stem(word): word for word in reversed(self._ordered)}
+        self._by_sound = {terms.sound(word): word for word in self._ordered if len(word) >= _SHORTEST_TYPO}
 
     def meant_by(self, word: str) -> tuple[list[str], float]:
         """The known words that it stands for, and how surely. Failing any, the word itself."""
@@ -46,5 +47,5 @@ class KnownWords:
         related = self._terms.related.get(stem, ())
         if known := sorted(self._by_stem[other] for other in related if other in self._by_stem):
             return known, RELATED
-        meant = misspelt_from(word, self._ordered, self._terms)
+        meant = self._by_sound.get(self._terms.sound(word)) or misspelt_from(word, self._ordered, self._terms)
         return ([meant], MISTYPED) if meant else ([word], 1)

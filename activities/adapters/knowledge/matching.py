@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from activities.adapters.knowledge.known_words import MISTYPED, RELATED, misspelt_from, starting_with
+from activities.adapters.knowledge.known_words import RELATED, misspelt_from, starting_with
 from activities.adapters.knowledge.postings import IN_HEADING, Postings, heading_of
 from activities.adapters.knowledge.terms import Terms
 from domain.knowledge.choosing import Match
@@ -43,7 +43,7 @@ class Word:
 class Question:
     def __init__(self, text: str, postings: Postings, terms: Terms) -> None:
         self._postings, self._terms = postings, terms
-        typed = terms.words(text[:MOST_CHARACTERS])
+        typed = [*map(self._respelt, terms.words(text[:MOST_CHARACTERS])[: 4 * MOST_WORDS])]
         self._wants_figure = bool(terms.asking_figures.intersection(typed))
         distinct = {terms.stem(word): word for word in terms.telling(typed)}
         names = {*terms.words(" ".join(_NAME.findall(text[:MOST_CHARACTERS])))}
@@ -101,14 +101,16 @@ class Question:
             is_about_another=self._is_about_another(own, whole),
         )
 
+    def _respelt(self, word: str) -> str:
+        is_known = word in self._terms.empty or self._terms.stem(word) in self._postings
+        return word if is_known else misspelt_from(word, self._postings.words, self._terms) or word
+
     def _read(self, word: str, may_be_a_name: bool) -> Word:
         postings, stem = self._postings, self._terms.stem(word)
         stems = dict.fromkeys(self._terms.related.get(stem, ()), RELATED)
         if len(stem) >= SHORTEST_AKIN and stem.isalpha():
             shorter = (stem[:end] for end in range(SHORTEST_AKIN, min(len(stem), 20)))
             stems |= dict.fromkeys([*shorter, *starting_with(stem, postings.stems)[:MOST_AKIN]], AKIN)
-        if stem not in postings and (meant := misspelt_from(word, postings.words, self._terms)):
-            stems[self._terms.stem(meant)] = MISTYPED
         stems = {each: trust for each, trust in (stems | {stem: 1}).items() if each in postings}
         having = len(postings.having(max(stems, key=stems.__getitem__))[0]) if stems else 1
         # A word that no passage has, or only one, weighs 1; a word that all have, about 0.3.

@@ -12,6 +12,7 @@ from bm25s import stopwords
 
 from domain.languages import LEXICONS, fold
 from domain.languages.en import search as en
+from domain.languages.parsing import rewritten
 from domain.languages.pt_br import search as pt_br
 
 Synonyms = Mapping[str, Sequence[str]]
@@ -31,7 +32,7 @@ class Terms:
         self.vague = lexicon.stop.union(lexicon.general, own.light_verbs.split(), own.asking_figures.split())
         self.asking_figures = frozenset(own.asking_figures.split())
         self.asking = frozenset(own.asking.split())
-        self._spellings = lexicon.spellings
+        self._spellings, self._by_ear = lexicon.spellings, lexicon.inflection.by_ear
         self._greeting = re.compile(rf"\b(?:{own.greeting})\b")
         self._how_much, self._price = re.compile(own.how_much), own.price
         self.before_places = frozenset(own.before_places.split())
@@ -65,6 +66,10 @@ class Terms:
         spelt = " ".join([self._spellings.get(word, word) for word in typed])
         words = self._how_much.sub(self._price, spelt).split()
         return self._with_one_wording(words) if self._wordings else words
+
+    def sound(self, word: str) -> str:
+        """The same for words that are spelt by ear, as "xurrasco"."""
+        return rewritten(word, self._by_ear)
 
     def telling(self, words: Iterable[str]) -> list[str]:
         """Those that say what a text is about."""

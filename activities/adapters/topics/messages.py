@@ -13,6 +13,7 @@ _COLUMNS = {
     "topic": ("topic", "topico", "assunto"),
     "heading": ("heading", "titulo"),
     "sql": ("sql",),
+    "database": ("database", "base"),
 }
 
 
@@ -22,6 +23,8 @@ class LabelledMessage:
     text: str
     topic: str = ""
     heading: str = ""
+    sql: str = ""
+    database: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,7 @@ def read_messages(path: Path) -> MessageSheet:
             raise Invalid("bad_row", f"{path}:{row.line}: this row {cause}.")
         cells = {name: "" if (cell := row.cells[at]) is None else str(cell) for name, at in places.items()}
         if cells["text"]:
-            messages.append(
-                LabelledMessage(row.line, cells["text"], cells.get("topic", ""), cells.get("heading", ""))
-            )
+            messages.append(LabelledMessage(row.line, **cells))
         elif any(cells.values()):
             raise Invalid("bad_row", f"{path}:{row.line}: this row has a label and no text.")
     if not messages:

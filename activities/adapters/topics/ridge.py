@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from activities.adapters.knowledge.terms import Terms
-from activities.adapters.topics.similarity import Floats, Similarity, Weighted
+from activities.adapters.topics.similarity import Floats, Similarity
 from domain.topics.examples import Example
 from domain.topics.guess import OUT_OF_SCOPE, Signs, TopicGuess, guess_from
 
@@ -33,7 +33,11 @@ class RidgeClassifier:
             groups[topic, group].append(words)
             self._exact[tuple(words)].add(topic)
         self._ids = [topic for topic, _ in groups]
-        self._stems = [{terms.stem(word) for words in own for word in words} for own in groups.values()]
+        # Each topic's stems, and what each counts for as a telling word.
+        self._stems = [
+            {terms.stem(word): self._weight(word) for words in own for word in words}
+            for own in groups.values()
+        ]
         self._topics_having = Counter(stem for stems in self._stems for stem in stems)
         size = math.ceil(len(examples) / MOST_ROWS)
         rows = [
@@ -60,25 +64,26 @@ class RidgeClassifier:
         ranked: dict[str, float] = {}
         for label in order[:10]:
             ranked.setdefault(self._ids[label], float(scores[label]))
-        telling, own = self._telling(words), self._stems[order[0]]
+        telling = [(self._terms.stem(word), trust * self._weight(word)) for word, trust in words]
+        own, having = self._stems[order[0]], self._topics_having
+        implied = {other for stem, _ in telling for other in (stem, *self._terms.related.get(stem, ()))}
         signs = Signs(
             words=len(words),
             topics=len({*self._ids} - {OUT_OF_SCOPE}),
             explained=sum(weight for stem, weight in telling if stem in own),
             unexplained=sum(weight for stem, weight in telling if stem not in own),
-            distinctive=sum(weight / self._topics_having[stem] for stem, weight in telling if stem in own),
+            distinctive=sum(weight / having[stem] for stem, weight in telling if stem in own),
+            contested=sum(weight for stem, weight in telling if stem not in own and having[stem]),
+            covered=sum(own.get(stem, 0) for stem in implied) / (sum(own.values()) or 1),
             nearest=float(likeness.max()),
             written_for=self._exact.get(tuple(typed), set()),
         )
         return guess_from(ranked, signs)
 
-    def _telling(self, words: list[Weighted]) -> list[Weighted]:
-        terms = self._terms
-        return [
-            (terms.stem(word), trust * (VAGUE if word in terms.vague else 1))
-            for word, trust in words
-            if word not in terms.empty and word.isalpha()
-        ]
+    def _weight(self, word: str) -> float:
+        if word in self._terms.empty or not word.isalpha():
+            return 0
+        return VAGUE if word in self._terms.vague else 1
 
 
 def _kernel(likeness: Floats) -> Floats:

@@ -59,7 +59,7 @@ class _Bot:
         self._headings = {
             _key(name): passage.headings[-1]
             for passage in known
-            for name in (passage.section, passage.headings[-1])
+            for name in filter(None, (passage.row, passage.section, passage.headings[-1]))
             if passage.headings[1:]
         }
 

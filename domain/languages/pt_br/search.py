@@ -26,5 +26,5 @@ SEARCH = SearchWords(
     related="""dividir parcelar parcela, gratis gratuito cobrado, salario pagamento remuneracao,
         holerite contracheque, presente brinde, permitido proibido, endereco rua avenida""",
     endings="""c(ao|oes):ção (ao|oes):ão ave(l|is):ável ive(l|is):ível encias?:ência (?<=...)ais:al ens:em
-        (?<=...)amentos?:ar""",
+        (?<=...)eis:el (?<=...)ois:ol (?<=...)amentos?:ar""",
 )

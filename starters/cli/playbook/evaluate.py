@@ -22,13 +22,18 @@ def evaluate(folder: Path, file: Path, /, *, context: str | None = None, misses:
         The playbooks.
     file
         A CSV or XLSX with a `text` column, and the `topic` or the `heading` that is right for each text.
-        An empty label means that none is.
+        An empty label means that none is. With an `sql` column instead, it scores the queries of PROSA_MODEL.
     context
         The playbook's id. By default, the one that has the file's labels.
     misses
         How many misses to list.
     """
     sheet = read_messages(file)
+    if "sql" in sheet.columns:
+        from starters.cli.playbook.evaluate_sql import evaluate_sql
+
+        evaluate_sql(folder, sheet.messages, context)
+        return
     evaluation = evaluate_messages(Playbooks(folder), context, sheet, file)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

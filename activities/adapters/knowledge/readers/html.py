@@ -10,7 +10,7 @@ from bs4.element import NavigableString, PageElement, Tag
 from domain.knowledge.blocks import BULLET, MAX_HEADING, Block, ParsedDocument, paragraph, table, titled
 
 # LibreOffice saves a document's running header and footer as titled divisions.
-_NOT_CONTENT = """head, script, style, template, noscript, svg, iframe, select, nav, footer, [hidden],
+_NOT_CONTENT = """title, script, style, template, noscript, svg, iframe, select, nav, footer, [hidden],
     [role=navigation], [role=banner], [role=contentinfo], div[title=header], div[title=footer]"""
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = frozenset(
