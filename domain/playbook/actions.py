@@ -1,12 +1,12 @@
 """The steps that act: call a system, a function or a database, say something, and remind."""
 
-import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
 import pydantic
 from pydantic import JsonValue, model_validator
 
+from domain.databases.parameters import parameters_of
 from domain.playbook.step import Json, Step
 from domain.playbook.systems import Header, Timeout
 from domain.playbook.validation import Slug, Text, matching, problem
@@ -15,9 +15,6 @@ from domain.steps.placeholders import Name, lone_name, names_in
 METHODS = ("get", "post", "put", "patch", "delete")
 Path = Annotated[Text, matching(r"/[^#\n]*", "a path on the system, such as /pacientes/{cpf}")]
 Function = Annotated[Text, matching(r"[^:]+\.py:[^\W\d]\w*", "a function, such as agenda.py:marcar")]
-
-# Quoted text, comments and casts (`::date`) hold no parameter.
-_PARAMETER = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|::+\w*|(?<!\w):([^\W\d]\w*)""", re.DOTALL)
 
 
 class CallingStep(Step):
@@ -89,7 +86,7 @@ class QueryStep(CallingStep):
     @property
     def parameters(self) -> dict[str, JsonValue]:
         """Each parameter of the query, as a template."""
-        names = filter(None, _PARAMETER.findall(self.sql))
+        names = parameters_of(self.sql)
         return {name: self.params.get(name, f"{{{name}}}") for name in names}
 
     def inputs(self) -> Iterator[tuple[str, Name]]:

@@ -11,3 +11,9 @@ conversations:
     turns:
       - {user: "posso trazer meu cachorro?", state: TRIAGE}
       - {user: sim, state: HANDOFF_PENDING}
+
+  - name: Soma as vendas de um mês
+    results: {vendas: [{vendedor: Carla Menezes, total: 1200.5}]}
+    turns:
+      - {user: vendas do mês, asking: mes}
+      - {user: março, reply: [Vendas de Março, Carla Menezes], state: CLOSED}

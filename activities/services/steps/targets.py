@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from uuid import NAMESPACE_URL, uuid5
 
-from domain.files import media_for
-
 from activities.adapters.media import MediaStore
 from activities.adapters.playbook.files import file_beside
 from activities.adapters.playbook.folder import Playbooks
@@ -14,6 +12,8 @@ from activities.adapters.steps import systems
 from activities.adapters.steps.functions import Functions
 from activities.adapters.steps.outcomes import Answered, CallFailed
 from activities.config import Config
+from activities.services.databases.databases import Databases
+from domain.files import media_for
 from domain.playbook.model import Playbook
 from domain.playbook.systems import System
 from domain.steps.calls import Call
@@ -22,6 +22,7 @@ from domain.steps.calls import Call
 @dataclass
 class Targets:
     config: Config
+    databases: Databases
     functions: Functions
     media: MediaStore
     playbooks: Playbooks
@@ -37,7 +38,7 @@ class Targets:
             case "python":
                 return await self.functions.run(self.playbooks.folder, call, key, call.timeout)
             case "query":
-                return await self._query(playbook, call)
+                return await self.databases.run_step(playbook, call)
             case "file":
                 name, mime_type, data = await self._file(playbook, call)
                 path = f"{contact}/{uuid5(NAMESPACE_URL, key).hex}"
@@ -45,9 +46,6 @@ class Targets:
                 return Answered(file=media_for(name, len(data), path, mime_type))
             case "fault":
                 raise CallFailed(call.text, is_final=True)
-
-    async def _query(self, playbook: Playbook, call: Call) -> Answered:
-        raise CallFailed("this version of Prosa cannot run a query", is_final=True)
 
     async def _file(self, playbook: Playbook, call: Call) -> tuple[str, str | None, bytes]:
         limit = self.config.max_media_bytes
