@@ -37,7 +37,7 @@ def _give(turn: Reaction, found: Found) -> None:
         turn.topic = turn.topic if turn.switching or not heard.may_not_ask else None
     elif turn.topic and heard.only_asks:
         turn.candidates, turn.topic = [turn.topic], None
-    elif not heard.may_not_ask:
+    elif heard.only_asks or not heard.may_not_ask:
         turn.candidates = []
 
 

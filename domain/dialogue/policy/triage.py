@@ -40,8 +40,11 @@ def change_subject(turn: Reaction) -> Decision | None:
         if turn.pending and turn.form.is_settled(turn.pending):
             turn.progress.asking = None
         return turn.ask_yes_or_no(turn.playbook.say("switch_topic", topic=turn.topic.title), Offer.SUBJECT)
-    before_the_start = turn.heard.back and not turn.form.previous()
-    if (turn.heard.other_subject or before_the_start) and len(turn.playbook.offered) > 1:
+    # Before any answer, all that can be wrong is the topic.
+    heard = turn.heard
+    objects = heard.back or heard.correction or (heard.no and not (heard.skip or turn.before.offer))
+    before_the_start = objects and turn.state is S.QUALIFYING and not (turn.moved or turn.form.previous())
+    if (heard.other_subject or before_the_start) and len(turn.playbook.offered) > 1:
         turn.act(Action.NOTE_SUBJECT)
         return _show_the_menu(turn, "which_topic")
     return None

@@ -22,7 +22,7 @@ from domain.states import AGENTS, SessionState
 from domain.topics.guess import Classifier
 
 # These say nothing of whether the rules understood.
-_BESIDE_THE_POINT = {"candidates", "confidence", "text", "set_aside", "unreadable"}
+_BESIDE_THE_POINT = {"candidates", "confidence", "text", "set_aside", "only_asks", "unreadable"}
 _NOTHING_ASKED: dict[str, object] = {
     "asking": None,
     "offer": None,

@@ -22,6 +22,7 @@ _NO_SUBJECT = SOCIAL | {
     *(Cue.NEVER_MIND, Cue.BACK, Cue.SKIP, Cue.OTHER_SUBJECT),
 }
 _COMMANDS = (Cue.CANCEL, Cue.FINISH, Cue.RESTATES, Cue.WRONG)
+_MAY_TELL = frozenset({Cue.WANT, Cue.YES, Cue.HAVE_NOT, Cue.I_AM})
 _CALLING = frozenset({Cue.PERSON, Cue.CALL_PERSON})
 
 
@@ -69,6 +70,7 @@ def _hear_triage_question(analysis: Analysis) -> None:
     questions = [clause for clause in message.clauses if is_question(clause, lexicon)]
     openers, about_facts = {opener(clause, lexicon) for clause in questions}, _about_facts(analysis)
     if not questions:
+        heard.only_asks = about_facts and not message.has(Cue.WANT)
         if about_facts and not (heard.topic or heard.candidates or heard.out_of_scope):
             heard.question = analysis.question_from(message.clauses)
     elif about_facts or not openers.issubset(POLITE) or not (heard.topic or heard.out_of_scope):
@@ -108,6 +110,9 @@ def guess_of(analysis: Analysis, clauses: list[Clause]) -> TopicGuess:
     guess = analysis.classify(_subject_text(message, clauses))
     calls = wants_person(message) and analysis.playbook.handoff is not None
     if not calls and any(_subject_words(it) or is_question(it, analysis.lexicon) for it in clauses):
+        return guess
+    # "Sou pessoa física" is made of set phrases, and may still be a topic's.
+    if guess.topic and len(message.words) > 2 and message.cues <= _MAY_TELL and not analysis.offered:
         return guess
     topic = analysis.playbook.topic(guess.topic)
     taught = _commands_in((topic.title, *topic.examples), analysis.lexicon) if topic else frozenset()

@@ -12,7 +12,7 @@ _BOT = "[a|an|the|this] (bot|robot|machine|ai|chatbot|bots)"
 CUES = {
     Cue.GREETING: """
         hello [there], good (morning|afternoon|evening|day), greetings, 👋, [is] someone there,
-        [are] you there, oi, ola""",
+        [are] you there, oi, ola, is there someone [there|here]""",
     Cue.THANKS: """
         [many] thanks [a lot|so much|very much|again|anyway] [for your help|for the help|for everything
         |for the info],
