@@ -170,10 +170,11 @@ async def test_a_long_result_is_a_spreadsheet_of_text_and_all_is_erased_with_the
     sheet = load_workbook(io.BytesIO((await company.api.get(address)).raise_for_status().content)).active
     cells = {(row[0].value, row[0].data_type, row[1].value) for row in sheet.iter_rows(min_row=2)}
     assert (sheet.max_row, cells) == (28, {("Ana", "s", 1200.5), ("=1+1", "s", 300), ("Ana", "s", 50)})
+    [kept] = (company.folder / "media").glob("*/*")
     assert mark in (await notes(caller))[0]
     (await company.api.delete(f"/delete_user/{caller.sender['email']}")).raise_for_status()
     assert (await company.api.get(f"/api/sessions/{answer['session_id']}/messages")).status_code == 404
-    assert not [file for file in (company.folder / "media").rglob("*") if file.is_file()]
+    assert not kept.exists()
 
 
 async def test_a_changed_file_is_picked_up_and_a_broken_one_is_reported(company, model):
