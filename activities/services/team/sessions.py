@@ -181,7 +181,7 @@ class SessionReader:
             return all(map(reader.sees, [source] if source else private))
 
         for message in messages:
-            if message.author is Author.BOT and not may_read(message.drawn_from):
+            if (message.author is Author.BOT or message.drawn_from) and not may_read(message.drawn_from):
                 message.text, message.choices, message.media, message.placeholder = "", [], None, WITHHELD
             elif (quote := message.reply_to) and not may_read(quote.drawn_from):
                 quoted = await self.transcripts.get(quote.message) if quote.message else None
