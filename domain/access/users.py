@@ -11,6 +11,7 @@ from domain.addresses import canonical_email, canonical_phone
 from domain.errors import Invalid
 from domain.messages import Channel, Sender
 from domain.playbook.model import Playbook, Slug
+from domain.records import Record
 
 MAX_PAYLOAD_BYTES = 64 * 1024
 MAX_PAYLOAD_DEPTH = 20
@@ -38,7 +39,7 @@ class _Payload(BaseModel):
     contexts: list[Context] | None = Field(default=None, max_length=MAX_CONTEXTS)
 
 
-class Profile(BaseModel, frozen=True):
+class Profile(Record, frozen=True):
     email: str
     name: str = ""
     phone: str | None = None
@@ -125,7 +126,7 @@ def _is_deeper(value: object, levels: int) -> bool:
     return levels == 0 or any(_is_deeper(each, levels - 1) for each in inside)
 
 
-class Pairing(BaseModel, frozen=True):
+class Pairing(Record, frozen=True):
     channel: Channel
     channel_id: str | None = None
     phone: str | None = None
@@ -149,7 +150,7 @@ class Pairing(BaseModel, frozen=True):
         return sender.phone is not None and (sender.channel, sender.phone) == (self.channel, self.phone)
 
 
-class User(BaseModel, frozen=True):
+class User(Record, frozen=True):
     # Random, so that an address that is deleted and added again is another user.
     id: str
     profile: Profile
