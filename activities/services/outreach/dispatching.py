@@ -56,7 +56,8 @@ class Dispatching:
             if outreach is None or outreach.status is not OutreachStatus.SCHEDULED:
                 await self.queues.remove(entry)
             elif await self._try(entry, outreach, now):
-                if (pause := self._pause(outreach.to.channel)) >= SHORTEST_TIMER:
+                pause = self._pause(outreach.to.channel, took=(datetime.now(UTC) - now).total_seconds())
+                if pause >= SHORTEST_TIMER:
                     return Dispatched(pause=pause, next_at=now)
                 await asyncio.sleep(pause)
         return Dispatched(next_at=now)
@@ -110,9 +111,10 @@ class Dispatching:
             "outreach", f"A scheduled message failed ({code}). See /api/outreach?status=failed."
         )
 
-    def _pause(self, channel: Channel) -> float:
-        """It counts from the end of a send, so a busy worker slows the line and not its live customers."""
+    def _pause(self, channel: Channel, took: float) -> float:
+        """It grows with the time that the send took, so a busy worker slows the line and not live turns."""
+        pace = 60 / self.config.outreach_per_minute
         if channel is Channel.EVOLUTION:
             # An even beat is one of the signs by which WhatsApp tells a machine.
-            return 60 / self.config.evolution_outreach_per_minute * random.uniform(0.8, 1.2)
-        return 60 / self.config.outreach_per_minute
+            pace = 60 / self.config.evolution_outreach_per_minute * random.uniform(0.8, 1.2)
+        return max(pace, min(2 * took, SHORTEST_TIMER))

@@ -68,9 +68,10 @@ class Recipients:
             last = await self._last(playbook, contact)
         else:
             aliases = aliases_of(sender, private=False)
-            holder = known_holder(aliases, await self.contacts.holders(aliases))
-            has_moved = bool(contact and not holder)
+            holder = known_holder(aliases, found := await self.contacts.holders(aliases))
             contact, user = holder.contact if holder else contact, None
+            at_the_phone = [each.contact for alias, each in found.items() if alias.kind == "phone"]
+            has_moved = bool(contact and sender.phone and at_the_phone != [contact])
             last = await self._last(playbook, contact)
             sender = _as_last_seen(sender, last, has_moved=has_moved)
         if channel.is_provider and not sender.address:
