@@ -190,11 +190,11 @@ async def test_an_admin_uploads_tries_and_removes_a_document(office, ana, tab):
 
 
 async def test_an_unanswered_question_becomes_an_entry(office, ana, tab):
-    question = "vocês aceitam pagamento em bitcoin?"
+    question = "posso levar meu cachorro?"
     await (await Customer.at("TRIAGE", office, "curiosa")).say(question)
     page = await tab("/console/overview?id_context=curiosa", as_=ana)
     await page.get_by_role("button", name="Write the answer").click()
-    await page.keyboard.type("Só Pix e cartão.")
+    await page.keyboard.type("Pode, na coleira.")
     await page.locator("dialog[open] .primary").click()
-    await expect(page.locator("#unanswered")).not_to_contain_text("bitcoin")
-    assert "Só Pix e cartão." in (await Customer(office, "curiosa").say(question))["reply"]
+    await expect(page.locator("#unanswered")).not_to_contain_text("cachorro")
+    assert "Pode, na coleira." in (await Customer(office, "curiosa").say(question))["reply"]
