@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from starters.console import admin, live, pages, reports
+from starters.console import admin, live, missing, pages, reports
 from starters.console import sign_in as entrance
 
 router = APIRouter(include_in_schema=False)
-for module in (entrance, pages, reports, admin, live):
+for module in (entrance, pages, reports, admin, live, missing):
     router.include_router(module.router)

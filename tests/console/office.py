@@ -36,6 +36,7 @@ def _handoff(id, target=900):
 _CONTEXTS = {
     "loja": "",
     "pressa": "",
+    "avaliada": 'survey: {ask: "De 1 a 5, como foi?"}',
     "curiosa": "knowledge: [faq.md]",
     "distraida": "timers: {idle: 3}",
     "relatorio": "",

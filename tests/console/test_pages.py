@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from domain.states import SessionState
+from domain.states import CloseReason, HandoffReason, SessionState
 from starters.console.rendering import FOLDER, duration, templates
 from tests.console.catalogues import assert_all_is_translated
 from tests.console.office import Visitor, new_operator
@@ -24,6 +24,13 @@ def test_each_cause_that_the_console_translates_is_one_that_prosa_gives():
     )
     causes = templates("en").get_template("causes.html").module.CAUSES
     assert [start for start in causes if f'"{start}' not in source] == []
+
+
+def test_each_reason_for_a_handoff_or_a_close_has_its_words():
+    portuguese = templates("pt-BR")
+    close_reason = portuguese.get_template("labels.html").module.close_reason
+    assert [reason for reason in CloseReason if close_reason(reason) == reason] == []
+    assert all(map(portuguese.filters["handoff_reason"], HandoffReason))
 
 
 def test_links_can_be_clicked_and_nothing_else_becomes_markup():
@@ -59,6 +66,7 @@ async def test_pages_speak_the_browsers_language_under_a_strict_policy(office):
         ("/admin/users?cursor=nada", 422),
         ("/admin/users?q=nada", 200),
         ("/sessions/nada", 404),
+        ("/nada/de/nada", 404),
         ("?team=nada&topic=nada&label=%23%00", 200),
         ("/report?from=2027-03-02&to=2027-03-01", 422),
         ("/report?from=2020-01-01&to=2029-01-01", 200),

@@ -3,11 +3,14 @@ import re
 
 import pytest
 
-from tests.console.office import Visitor, new_operator
+from tests.console.office import Visitor, new_operator, path_of
 from tests.conversation.shop import Customer
 from tests.harness.stack import PASSWORD, PROSA
 
-ADMIN_PAGES = [f"/admin/{page}" for page in ("operators", "users", "contexts", "deliveries", "alerts")]
+ADMIN_PAGES = [
+    f"/admin/{page}"
+    for page in ("operators", "users", "contexts", "knowledge", "outreach", "tokens", "deliveries", "alerts")
+]
 
 
 async def csrf_of(visitor):
@@ -99,10 +102,15 @@ async def test_an_operator_sees_only_their_contexts_and_no_admin_page(office):
         assert (refused.status_code, "for admins only" in refused.text) == (403, True)
 
 
-async def test_an_admin_cannot_lock_themselves_out_nor_strand_a_customer(office):
+async def test_an_admin_cannot_lock_themselves_out_nor_strand_a_customer(office, ana):
     name, own = await new_operator(office, password=None)
-    await own.post(f"{(await Customer.at('HANDOFF_PENDING', office)).url}/takeover")
-    assert (await office.ana.delete(f"/api/admin/operators/{name}")).json()["code"] == "owns_sessions"
+    customer = await Customer.at("HANDOFF_PENDING", office)
+    await own.post(f"{customer.url}/takeover")
+    await office.ana.delete(f"/api/admin/operators/{name}")
+    await customer.until(close_reason="returned")
+    assert f"Returned to the queue, since {name} lost access" in await ana.page(
+        path_of(customer).removeprefix("/console")
+    )
     demoted = await office.ana.patch("/api/admin/operators/ana", json={"role": "operator"})
     assert demoted.json()["code"] == "own_account"
 

@@ -1,5 +1,6 @@
 """What a transcript tells beside its texts."""
 
+import html
 import re
 import time
 
@@ -68,3 +69,39 @@ async def test_a_form_left_at_the_summary_is_listed_as_unconfirmed_with_its_answ
     await customer.until(state="CLOSED")
     await shows(ana, path_of(customer), "never confirmed the summary", "<dt>Pontos de rede</dt><dd>40")
     assert await ana.rows(view="closed", unconfirmed="on") == [customer.answer["session_id"]]
+
+
+async def test_a_call_and_a_voice_note_are_shown(office, ana):
+    customer = office.meta.customer(name="Telma Fonseca")
+    await customer.ask("oi")
+    [id] = await eventually(lambda: ana.rows(q="telma fonseca"))
+    await office.meta.deliver(customer.call())
+    await office.meta.deliver(customer.file(b"OggS", kind="audio", mime_type="audio/ogg"))
+    await shows(ana, f"/sessions/{id}", "The customer called", '<audio src="[^"]+/file" controls')
+
+
+async def test_a_conversation_that_went_quiet_in_a_loop_says_so(office, ana):
+    customer = office.meta.customer(name="Secretária Eletrônica")
+
+    async def is_marked():
+        await customer.say("Mensagem automática: estamos ausentes no momento e retornaremos em breve.")
+        return "In a loop" in await ana.page(q="secretaria eletronica")
+
+    await eventually(is_marked, timeout=60, every=2)
+    [id] = await ana.rows(q="secretaria eletronica")
+    await shows(ana, f"/sessions/{id}", "The bot is quiet until a person writes")
+
+
+async def test_a_rating_and_a_first_message_that_needed_the_menu_reach_the_reports(office, ana):
+    customer = Customer(office, "avaliada")
+    await customer.say("preciso de um orçamento de xilofone", "Câmeras", "quero falar com um atendente")
+    path = path_of(customer)
+    for action, body in (("takeover", None), ("messages", {"text": "Pronto"}), ("close", None)):
+        await office.bruno.post(f"{customer.url}/{action}", json=body)
+    await customer.say("4")
+    await shows(ana, path, 'aria-label="4 out of 5"')
+    page = await ana.page("/overview", id_context="avaliada")
+    assert re.search(r"By operator.*?bruno.*?1 rating <b>4</b>.*?xilofone</a>.*?Câmeras", page, re.DOTALL)
+    export = html.unescape(re.search(r'href="(/api/menu_picks[^"]+)"', page)[1])
+    assert "xilofone" in (await ana.http.get(export)).text
+    assert re.search(r'id="rating">4 <small>1 rating', await ana.page("/report", id_context="avaliada"))
