@@ -55,6 +55,7 @@ def test_each_dialects_dates_are_allowed(engine):
         "postgres": ["to_char(dia, 'MM')", "extract(month from dia)", "date_trunc('month', dia)::date"],
         "sqlite": ["strftime('%m', dia)", "date(dia, 'start of month')", "substr(dia, 1, 7)"],
     }
+    assert ask(engine, "SELECT count(*) FROM pedidos WHERE dia < current_date").values == [(3,)]
     for month in months[engine.dialect]:
         assert ask(engine, f"SELECT count(*) FROM pedidos GROUP BY {month} ORDER BY 1").values == [(1,), (2,)]
     assert check(

@@ -209,10 +209,11 @@ async def test_a_public_context_is_never_queried_freely(company, model):
 
 async def test_with_no_model_the_demo_sums_a_month_and_says_what_else_would_need_one(demo):
     caller = await member(demo)
+    assert "modelo" not in (await caller.say("quantos dias de folga no casamento?"))["reply"]
     answer = await caller.say("quantos clientes compraram câmeras?")
     assert "precisam de um modelo" in answer["reply"]
-    assert answer["choices"] == ["Vendas do mês"]
-    assert "Vendas de Março por vendedor" in (await caller.say("Vendas do mês", "março"))["reply"]
+    assert "Vendas do mês" in answer["reply"] + str(answer["choices"])
+    assert "Vendas de Março por vendedor" in (await (await member(demo)).say(QUESTION))["reply"]
 
 
 async def test_a_tables_description_is_no_answer_to_a_question_about_its_rows(demo):

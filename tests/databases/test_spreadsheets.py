@@ -106,6 +106,15 @@ def test_settings_settle_what_the_cells_cannot(load):
     assert "'01/02/2026' is read with the day first" in engine.remarks[1]
 
 
+@pytest.mark.parametrize(
+    ("foot", "total"),
+    [(";;3,50", 3.5), ("Total Sul;;3,50", 3.5), (";;4,00", 7.5), ("Total Express;Sul;3,50", 7)],
+)
+def test_a_sum_in_the_sheet_is_not_counted_again(load, foot, total):
+    engine = load(f"cliente;loja;valor\nAna;Sul;1,00\nBia;Sul;2,50\n{foot}\n")
+    assert rows(engine, "SELECT sum(valor) FROM vendas") == [(total,)]
+
+
 def test_a_cell_far_down_counts_like_the_first(load):
     text = "item;valor\n" + "a;1\n" * (5 * TOP_LINES) + "item;valor\n\n b ;0,50\nTotal;2.500,50\n"
     assert rows(load(text), "SELECT sum(valor), max(item) FROM vendas") == [(Decimal("2500.5"), "b")]

@@ -3,7 +3,7 @@
 from tests.llm.office import PASSAGE, PLAYBOOKS, QUESTION, WORDED, Caller, alert
 from tests.standins.model import Reply
 
-EITHER = "wifi câmeras"
+EITHER = "a câmera vive caindo"
 
 
 async def test_the_model_chooses_among_topics_that_the_rules_find_close(office, model):

@@ -84,6 +84,11 @@ class Engines:
             opening.tables_until = time.monotonic() + COLUMNS_SECONDS
         return opening.tables
 
+    def known_tables(self, playbook: Playbook, name: str) -> list[TableDescription]:
+        """As they were last read, or else only the database's name. It never waits."""
+        known = self._openings.get((playbook.id, name))
+        return (known and known.tables) or [TableDescription(name=name)]
+
     async def run(
         self, playbook: Playbook, name: str, sql: str, parameters: Mapping[str, object] | None
     ) -> Rows:

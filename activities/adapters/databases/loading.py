@@ -4,7 +4,9 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
+from decimal import Decimal
 from itertools import chain
+from math import isclose
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -60,7 +62,7 @@ def load_sheet(
         for cell, title, reading, name in zip(cells, titles, readings, _names(titles), strict=True)
     ]
     db.execute(f'CREATE TABLE "{table}" AS SELECT {", ".join(columns)} FROM temp.raw')
-    return remarks + settled
+    return remarks + _drop_bare_sum(db, table) + settled
 
 
 def _lines(sheet: LongSheet, remarks: list[str]) -> Iterator[list[object]]:
@@ -78,17 +80,12 @@ def _lines(sheet: LongSheet, remarks: list[str]) -> Iterator[list[object]]:
             if "".join(cells[width:]).strip():
                 raise Invalid("ragged_row", f"line {line} has more cells than the header. Check its quotes.")
             cells = [*cells, *[""] * width][:width]
-        if is_total(first) and _holds_only_figures(cells):
+        if is_total(first, cells):
             totals.append(line)
         elif cells[0].strip() != header[0] or list(map(text_of, cells)) != header:
             yield [line, *cells]
     if totals:
         remarks.append(f"rows of totals are left out: line {', '.join(map(str, totals[:10]))}.")
-
-
-def _holds_only_figures(cells: Sequence[str]) -> bool:
-    """Beside its label. A customer or a plan may be called Total too, but its row has words or a date."""
-    return sum(bool(re.search(r"[^\W\d_]{3}|\d[-/]\d", cell)) for cell in cells) == 1
 
 
 def _text(value: object) -> str:
@@ -107,6 +104,26 @@ def _drop_footer(db: DuckDBPyConnection, cells: Sequence[str]) -> list[str]:
     sentence = r"regexp_matches(c0, '\S \S.* \S|:')"
     dropped = db.execute(f"DELETE FROM temp.raw WHERE {notes} AND {sentence} RETURNING line").fetchall()
     return [f"line {line} is taken for a note under the table." for (line,) in sorted(dropped)[:3]]
+
+
+def _drop_bare_sum(db: DuckDBPyConnection, table: str) -> list[str]:
+    """A last row with no label, whose few cells are each the sum of the column above."""
+    last = f'FROM "{table}" WHERE rowid = (SELECT max(rowid) FROM "{table}") AND rowid > 1'
+    for row in db.execute(f"SELECT * {last}").fetchall():
+        filled = {
+            name: value for (name, *_), value in zip(db.description, row, strict=True) if value is not None
+        }
+        if (
+            row[0] is None
+            and filled
+            and all(type(value) in (int, float, Decimal) for value in filled.values())
+        ):
+            sums = ", ".join(f'sum("{name}")' for name in filled)
+            [totals] = db.execute(f'SELECT {sums} FROM "{table}"').fetchall()
+            if all(isclose(total, 2 * value) for total, value in zip(totals, filled.values(), strict=True)):
+                db.execute(f"DELETE {last}")
+                return ["the last row is the sum of the others, and is left out."]
+    return []
 
 
 def _survey(db: DuckDBPyConnection, cell: str, title: str) -> Survey:

@@ -17,11 +17,10 @@ from activities.services.llm.drafting import ModelCalls
 from activities.services.llm.partial_reply import PartialReply
 from activities.services.playbook.contexts import Contexts
 from activities.services.whatsapp.sending import Sending
-from domain.actions import Action
 from domain.conversation.agent import Evidence, Response, respond
 from domain.conversation.payloads import Consultation, Turn, TurnPlan, Verdict
 from domain.conversation.turn import session_to_answer
-from domain.databases.questions import is_about_data, without_columns
+from domain.databases.questions import without_columns
 from domain.knowledge.results import Found, SearchResult
 from domain.llm import prompts
 from domain.llm.wording import carry_on
@@ -116,7 +115,7 @@ class Agents:
             or not (playbook.is_private and _is_open_to_answer(response, turn, evidence))
         ):
             return response
-        if is_about_data(question, found, await self._usable(playbook, verdict), playbook.language):
+        if self.data_answers.would_answer(await self._usable(playbook, verdict), question, found):
             evidence.passages[question] = SearchResult(
                 passages=[Found(text=playbook.say("data_needs_model"))]
             )
@@ -171,4 +170,6 @@ def _is_open_to_answer(response: Response, turn: Turn, evidence: Evidence) -> bo
         return False
     decision, last = response.decision, turn.session
     topic = last.progress.topic if last and last.is_open else None
-    return bool(decision and Action.ANSWER in decision.actions and decision.progress.topic in (topic, None))
+    if not (decision and decision.actions) or decision.handoff_reason or decision.close_reason:
+        return False
+    return decision.progress.topic in (topic, None)

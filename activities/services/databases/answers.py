@@ -14,6 +14,7 @@ from activities.services.databases.inquiry import Inquiry, Try, Writer, listed_b
 from activities.services.knowledge.base import KnowledgeBase
 from activities.services.reports.files import as_xlsx
 from domain.conversation.payloads import Note, Turn
+from domain.databases.questions import is_about_data
 from domain.databases.saying import is_long, said, title_of
 from domain.databases.tables import QueryFailed, Rows
 from domain.files import media_for
@@ -45,6 +46,13 @@ class DataAnswers:
     def seconds(self) -> float:
         """What an answer may take beyond the model's time, which runs on during a first query."""
         return self.engines.config.query_timeout_seconds + SPARE_SECONDS
+
+    def would_answer(self, usable: Sequence[Playbook], question: str, found: SearchResult) -> bool:
+        """Whether the question looks like one for the databases, with no model to ask."""
+        tables = [
+            it for each in usable for key in listed_by(each) for it in self.engines.known_tables(each, key)
+        ]
+        return is_about_data(question, found, tables, usable[0].language)
 
     async def answer(
         self, usable: Sequence[Playbook], turn: Turn, question: str, history: Sequence[Message], write: Writer

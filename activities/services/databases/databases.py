@@ -29,6 +29,7 @@ class Databases:
                 try:
                     for remark in (await self.engines.engine(playbook, name)).remarks:
                         log.info("database_read", context=playbook.id, database=name, remark=remark)
+                    await self.engines.tables(playbook, name)
                 except QueryFailed as failure:
                     await self.alert(playbook, name, failure)
 

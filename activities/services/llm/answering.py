@@ -8,7 +8,6 @@ from activities.services.databases.inquiry import listed_by
 from activities.services.llm.drafting import Drafting
 from activities.services.llm.partial_reply import PartialReply
 from domain.conversation.payloads import Turn
-from domain.databases.questions import is_about_data
 from domain.knowledge.results import Found, SearchResult
 from domain.llm.prompts import to_answer
 from domain.messages import Message
@@ -35,7 +34,7 @@ class Answering:
             data = await self.data_answers.answer(self.usable, self.turn, question, self.history, write)
             if data.result.passages:
                 return data
-        if data.failed and (data.notes or is_about_data(question, found, self.usable, playbook.language)):
+        if data.failed and (data.notes or self.data_answers.would_answer(self.usable, question, found)):
             data.result = SearchResult(passages=[Found(text=playbook.say("data_failed"))])
         else:
             data.result = await self._word(question, found) if found.candidates else found

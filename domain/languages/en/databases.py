@@ -4,6 +4,8 @@ from domain.languages.lexicon import words
 
 WORDS = {
     "totals": words("total totals subtotal") | {"grand total"},
-    "figures": words("much many total sum average highest lowest top revenue list"),
+    "figures": words("much many total sum average highest lowest top most list"),
+    # How the words for a business's usual figures begin.
+    "measures": words("revenue profit turnover sell sold stock overdue"),
     "structure": words("table tables column columns field fields mean means stored"),
 }
