@@ -72,8 +72,11 @@ def _counting(field: Field, label: list[str], ask: list[Word], asked: set[str], 
         for word in takewhile(lambda word: word.is_content, ask[place + 1 : place + 3])
     }
     measures = [measure for measure in numerals.measures if measure.asked_by & asked]
+    # "Quantos pontos por andar?" counts no floors.
+    measures = [it for it in measures if not counted or counted & _bases(it.units | it.asked_by, lexicon)]
     units = counted.union(*(_bases(measure.units, lexicon) for measure in measures))
-    units |= _bases(numerals.units & asked - lexicon.times.days_in.keys(), lexicon)
+    if not counted:
+        units |= _bases(numerals.units & asked - lexicon.times.days_in.keys(), lexicon)
     is_specific = bool(units or asked & numerals.how_many)
     is_money = bool(asked & numerals.money.units) or (
         bool(asked & numerals.money.asked_by) and not is_specific and not asked & numerals.counts

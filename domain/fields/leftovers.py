@@ -121,6 +121,14 @@ class Leftovers:
         if any(map(self.is_strange, self.before)):
             return True
         grammar, preposed = self.grammar, self.grammar.prepositions | self.grammar.without
+        verbs = (grammar.linkers | grammar.predicates) - preposed
+        if (
+            self.next
+            and self.next.text in verbs
+            and self.source.message.quote([self.next]) not in grammar.ands
+        ):
+            # "Online é ao vivo" is about the value, where "online e de manhã" goes on from it.
+            return any(map(self.is_strange, self.after))
         loose = list(takewhile(lambda word: word.text not in preposed, self.after))
         strange = [word for word in loose if self.is_strange(word)]
         is_adjacent = bool(strange) and strange[0] is self.next and not texts(loose) & grammar.predicates

@@ -107,6 +107,8 @@ class Numerals:
     counts: Words
 
     money: Measure
+    # Verbs whose number is a sum of money.
+    paying: Words
     measures: tuple[Measure, ...]
     # Units of every kind. An amount of one is no count of anything else.
     units: Words

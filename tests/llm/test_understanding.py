@@ -26,7 +26,7 @@ async def test_the_model_reads_what_the_rules_cannot_and_its_usage_is_recorded(e
     model.will(REDES, Reply(WORDED))
     assert (await caller.say(VAGUE))["asking"] == "pontos"
     answer = await caller.say(QUESTION)
-    assert answer["reply"] == f"{WORDED}\nFonte: faq.md › {QUESTION}\n\nQuantos pontos de rede?"
+    assert answer["reply"] == f"{WORDED}\nFonte: {QUESTION}\n\nQuantos pontos de rede?"
     assert model.calls[0].content["last_message"] == VAGUE
     assert model.calls[1].content["passages"][0]["text"] == PASSAGE
     assert model.calls[1].content["conversation"][0] == {"customer": VAGUE}

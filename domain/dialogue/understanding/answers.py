@@ -17,6 +17,7 @@ from domain.fields.types.names import is_everyday, is_first_name, is_listed, wri
 from domain.fields.types.plain import TextType
 from domain.fields.values import Finding
 from domain.languages import Cue
+from domain.languages.clock import times_in
 from domain.languages.parsing import Clause, Word, texts
 from domain.playbook.field import Field
 
@@ -186,10 +187,12 @@ class Answers(Claims):
             led = texts([*finding.clause.before([first])[-1:], first]) & self.lexicon.times.leads
             wanted = led or Cue.WANT in finding.clause.cues
             return self.stands_alone(finding) or bool(wanted and not calendar.backwards)
+        if field.type == "time":
+            # "1 hora", which could be at either of two times, is more often a length of time.
+            said = [it for it in times_in(finding.clause, self.message) if first in it.words]
+            return not first.text.isdecimal() or all(len(it.readings) == 1 for it in said)
         other = self.lexicon.grammar.other
-        return field.type == "time" or any(
-            w.text not in other and not w.cue and not w.is_figure for w in finding.words
-        )
+        return any(w.text not in other and not w.cue and not w.is_figure for w in finding.words)
 
     def _may_take(self, field: Field, finding: Finding, *, labelled: bool) -> bool:
         """A passing mention neither replaces an answer nor cuts a piece out of a free text or a question."""

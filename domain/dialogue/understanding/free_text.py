@@ -63,7 +63,7 @@ def free_text(field: Field, message: ParsedText, mentioned: Mentioned) -> str | 
     ):
         last += 1
     words = [word for clause in message.clauses[first : last + 1] for word in clause.words]
-    while len(words) > 1 and (words[0].cue is Cue.GREETING or words[0].taken):
+    while len(words) > 1 and (words[0].taken or _only_greets(words, message)):
         del words[0]
     labels = mentioned[telling[0]].get(field.id, [])
     if labels and not any(word.weighty and word.start < labels[0].start for word in words):
@@ -107,3 +107,12 @@ def _goes_along(clause: Clause) -> bool:
         Cue.RESTATES,
         Cue.WANT,
     } and not any(word.taken for word in clause.words)
+
+
+def _only_greets(words: list[Word], message: ParsedText) -> bool:
+    """False of "Oi Telecom", which begins with a greeting's word and goes on with a capital."""
+    rest = next((word for word in words if word.cue is not Cue.GREETING), words[-1])
+    is_a_name = (
+        message.text[rest.start].isupper() and message.quote([words[0], rest]).replace(" ", "").isalpha()
+    )
+    return words[0].cue is Cue.GREETING and not is_a_name

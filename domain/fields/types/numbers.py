@@ -146,7 +146,10 @@ class NumberType(ValueType):
         numerals = source.lexicon.numerals
         if not counted and (lead := leftovers.previous) and not source.echoes(self.field, lead):
             is_a_thing = lead.is_content and lead.text not in grammar.answering
-            if is_a_thing or lead.text in grammar.locatives:
+            is_a_sum = (
+                lead.text in numerals.paying and not words_of(self.field, source.lexicon).counting.is_money
+            )
+            if is_a_thing or is_a_sum or lead.text in grammar.locatives:
                 return True
         if (
             leftovers.words[-1].text in numerals.suffixes
@@ -162,7 +165,7 @@ class NumberType(ValueType):
         if not (rate := next((word for word in after if word.text in grammar.each), None)):
             periods = source.lexicon.times.days_in.keys() - own.asked - numerals.usual_period
             return own.counting.is_money and bool(texts(after) & periods)
-        per = [word for word in after[after.index(rate) + 1 :] if word.weighty][:1]
+        per = [word for word in leftovers.clause.after([rate]) if word.weighty][:1]
         usual = own.counting.is_money and texts(per) & numerals.usual_period and not own.asked & grammar.each
         return not (usual or any(source.echoes(self.field, word) for word in per))
 

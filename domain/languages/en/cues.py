@@ -30,7 +30,7 @@ CUES = {
         for now, as i said, mate, man, ish, wow, ugh, omg, geez, jeez, yikes, gosh, meh, tbh,
         if (you can|available|that works|that is ok), at most, in total, all together, altogether, preferably,
         ideally, give or take, i (think|guess|believe|suppose), unfortunately, sadly, honestly,
-        (his|her|their) name is""",
+        (his|her|their) name is, tops""",
     Cue.GOODBYE: """
         bye [for now], see you [later|soon], good night, take care, talk [to you] (later|soon), got to go,
         exit, quit, wrong (chat|person), wrong number sorry, have a (good|nice|great) (day|one|weekend)""",

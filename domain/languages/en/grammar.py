@@ -48,10 +48,10 @@ GRAMMAR = Grammar(
     later=words("later first before yet tomorrow"),
     predicates=words("has does comes come includes include costs cost takes charge is are was offer"),
     answering=words("""
-        turned sit eat dine live pay paying paid earn spend reckon estimate expect expecting plan planning
-        thinking hoping going bringing book schedule reserve order buy try rather preferred best better ideal
-        works suits suit possible likely exactly sharp maybe perhaps currently usually normally available free
-        one ones number total us there come drop own arrive start starting party bring
+        max enough turned sit eat dine live pay paying paid earn spend reckon estimate expect expecting plan
+        planning thinking hoping going bringing book schedule reserve order buy try rather preferred best
+        better ideal works suits suit possible likely exactly sharp maybe perhaps currently usually normally
+        available free one ones number total us there come drop own arrive start starting party bring
     """),
     sorts=words("option type kind model time day date size table side sides slot"),
     calling=words("call ring text contact reach"),

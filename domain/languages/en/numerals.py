@@ -30,7 +30,9 @@ NUMERALS = Numerals(
         """),
         units=words("dollar dollars pound pounds euro euros quid"),
     ),
+    paying=words("pay paying paid earn spend"),
     measures=(
+        Measure(asked_by=words("floor"), units=words("st nd rd th floor")),
         Measure(asked_by=words("age old"), units=words("year years yrs yr yo")),
         Measure(asked_by=words("area square footage"), units=words("sq sqft square ft feet foot")),
         Measure(asked_by=words("weight weigh"), units=words("lb lbs pounds kg kilos")),
@@ -52,7 +54,7 @@ NUMERALS = Numerals(
             """),
         ),
         (words("pet animal"), words("dog cat puppy kitten")),
-        (words("day"), words("times x")),
+        (words("day class lesson session"), words("times x")),
         (words("vehicle"), words("car truck van")),
         (words("bedroom bed br"), words("")),
         (words("computer machine workstation"), words("laptop desktop")),

@@ -75,6 +75,7 @@ THESAURUS = """
     small little tiny
     large big huge
     pickup collect
+    basic beginner
     inside indoor indoors interior
     outside outdoor outdoors exterior
     monthly month

@@ -73,7 +73,7 @@ CUES = {
         nao mudou nada, verdade, e verdade, manda, envia, logico, obvio, demorou, 👍, 👌, ✅, ✔,
         sem (erro|erros), nenhum erro, [nao tem|nao ha] nada [de] errado,
         nada (a|para) (corrigir|mudar|alterar), nao precisa (corrigir|mudar|alterar) [nada],
-        essa (mesmo|mesma), pode ser essa""",
+        essa (mesmo|mesma), pode ser essa, pode dar andamento""",
     Cue.FINE: "tudo bem, beleza, tranquilo, suave, de boa, sem (problema|problemas)",
     Cue.NO: """
         nao, negativo, nunca, jamais, nem, nops, nope, ainda nao, agora nao, (acho|claro) que nao, melhor nao,

@@ -43,7 +43,9 @@ NUMERALS = Numerals(
         """),
         units=words("r reais real"),
     ),
+    paying=words("pago pagar pagando ganho recebo gasto gastamos gastar investir"),
     measures=(
+        Measure(asked_by=words("andar"), units=words("º ª andar")),
         Measure(asked_by=words("idade"), units=words("ano anos aninho aninhos")),
         Measure(asked_by=words("area metragem m metros"), units=words("m metro metros mts quadrados")),
         Measure(asked_by=words("peso pesa kg quilos"), units=words("kg quilo quilos kilo kilos")),
@@ -68,7 +70,7 @@ NUMERALS = Numerals(
             """),
         ),
         (words("pet animal bicho"), words("cachorro cao gato gata cadela filhote")),
-        (words("dia"), words("vez vezes x")),
+        (words("dia aula sessao"), words("vez vezes x")),
         (words("veiculo"), words("carro moto caminhao van")),
         (words("quarto dormitorio"), words("suite")),
         (words("computador maquina estacao"), words("notebook desktop")),

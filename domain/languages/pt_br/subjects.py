@@ -106,6 +106,7 @@ THESAURUS = """
     grande enorme grandao
     dinheiro especie
     particular privado
+    basico iniciante
     retirada retirar buscar
     dentro interno interna
     fora externo externa
