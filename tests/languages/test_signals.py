@@ -17,6 +17,9 @@ def lines(text):
         Não conheço vocês. Não me procurem mais | chega de propaganda | apaga meu número | para de me encher
         unsubscribe | please stop texting me | take me off your list | don't message me again | opt out
         I don't want to receive these messages anymore | wrong number, remove me from this list
+        me descadastra dessa lista | favor não enviar mais | não quero mais que vocês me enviem mensagens
+        n quero mais receber | gostaria de não receber mais mensagens | tira meu número daí | me deixa em paz
+        quero cancelar o recebimento dessas mensagens | stop texting me or I will report you
     """),
 )
 def test_an_opt_out_is_recognised(text):
@@ -58,6 +61,10 @@ def test_an_opt_in_is_recognised(text):
         Thanks for your message. We're unavailable right now, but will respond as soon as possible.
         Thank you for contacting Acme! Please let us know how we can help you.
         I am out of the office until Monday and will reply when I return.
+        Olá, estou ausente no momento, retorno em breve. | No momento estamos fechados. Abrimos às 9h.
+        Recebemos sua mensagem e em breve um atendente falará com você. | Este número não recebe mensagens.
+        Estou de férias até 15/01. Para urgências, ligue 3333-4444. | Sorry, we're closed. Our hours are 9-5.
+        Estou dirigindo. Respondo assim que possível. | Sua mensagem foi recebida. Protocolo 12345.
     """),
 )
 def test_an_away_message_is_recognised(text):
@@ -73,6 +80,7 @@ def test_an_away_message_is_recognised(text):
         quero configurar uma resposta automática no meu e-mail | I need help setting up my out of office
         I'm away next week, can we do the 20th? | I'll get back to you | we are closed on Mondays
         não estou disponível de manhã, mas quero o técnico assim que possível
+        estou de férias, qualquer dia serve | estou dirigindo, já mando a foto | aguarde, já te respondo
     """),
 )
 def test_a_person_who_uses_such_words_is_no_machine(text):

@@ -14,7 +14,8 @@ SIGNALS = Signals(
     courtesy=r"hi|hello|please|pls|thanks|thank you|ok|just|now|i want to|i would like to|id like to|can you",
     opt_out=rf"""stop(?: ?all)?|unsub(?:scribe)?(?: me)?(?: from (?:this|(?:\w+ )+list|{_MAIL}))?
         |opt (?:me )?out|optout|(?:stop|no more) {_MAIL}|leave me alone|remove me
-        |(?:stop|quit) (?:{_WRITE}(?: me| this number)?|(?:sending|receiving)(?: me)?(?: {_MAIL})?)
+        |(?:stop|quit) (?:{_WRITE}(?: me| this number)?|(?:sending|receiving)(?: me)?(?: {_MAIL}| these)?)
+            (?: or i.*)?
         |(?:do not|dont|never) (?:{_WRITE} (?:me|this number)|send (?:me )?{_MAIL}){_AGAIN}
         |(?:i )?(?:do not|dont|no longer) (?:want|wish) (?:to (?:receive|get) )?{_MAIL}{_AGAIN}
         |(?:i )?(?:do not|dont|no longer) (?:want|wish) to (?:be contacted|hear from you){_AGAIN}
@@ -28,9 +29,10 @@ SIGNALS = Signals(
     away=(
         r"thank(?:s| you) for (?:your message|contacting|reaching out|getting in touch|messaging|writing)"
         r"|we (?:have )?received your|your message (?:has been received|is important)",
-        r"unavailable|not available (?:right now|at the moment)|(?:am|are|im|currently) (?:away|closed)"
+        r"unavailable|not available (?:right now|at the moment)|(?:am|are|im|were|currently) (?:away|closed)"
         r"|out of the office|on (?:vacation|holiday|leave)|agents are busy|driving with",
-        r"get back to you|will (?:respond|reply|be in touch|be with you)|see your message when",
+        r"get back to you|will (?:respond|reply|return|be back|be in touch|be with you)"
+        r"|see your message when",
         r"our (?:\w+ )?hours are",
         r"leave (?:us )?(?:a|your) message|how (?:we )?can (?:we |i )?help",
     ),
