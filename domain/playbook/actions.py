@@ -1,6 +1,7 @@
 """The steps that act: call a system, a function or a database, say something, and remind."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Annotated, Any, Self
 
 import pydantic
@@ -143,6 +144,15 @@ class RemindStep(Step):
 
     def templates(self) -> dict[str, JsonValue]:
         return {"at": self.at, "key": self.key, "text": self.text, "params": dict(self.params)}
+
+    @model_validator(mode="after")
+    def _has_a_time(self) -> Self:
+        try:
+            if not any(names_in(self.at)):
+                datetime.fromisoformat(self.at)
+        except ValueError:
+            raise problem(f"'{self.at}' is not a date and time, such as \"{{dia}} 14:00\"", "at") from None
+        return self
 
 
 class CancelReminderStep(Step):

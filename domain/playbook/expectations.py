@@ -106,6 +106,8 @@ class ExpectedReminder(Authored):
 
 
 def described(call: Call) -> str:
+    if call.kind == "file":
+        return f"file {call.text}"
     request = (call.method, call.text) if call.kind == "http" else ()
     return _words(call.step, *request, data=call.data if call.kind != "python" else None)
 

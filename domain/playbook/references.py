@@ -9,7 +9,7 @@ from domain.playbook.step import Step
 from domain.playbook.topic import Topic
 from domain.playbook.validation import Place, unknown
 from domain.steps.expressions import StepError, expression
-from domain.steps.placeholders import Name, lone_name
+from domain.steps.placeholders import Name, lone_name, lookalikes_in, names_in
 
 if TYPE_CHECKING:
     from domain.playbook.model import Playbook
@@ -92,6 +92,11 @@ class _TopicCheck:
         for key, name in (*(("when", name) for name in step.condition_names), *step.inputs()):
             if name[0] not in elsewhere and (cause := self._fault(name, key)):
                 yield (*place, key), cause
+        for key, data in step.templates().items():
+            for written, meant in lookalikes_in(data):
+                if meant.partition(".")[0] in self.known:
+                    cause = f"{written} is not a placeholder: write {{{meant}}}, with only dots after the id"
+                    yield (*place, key), cause
         if step.retry and not (step.retry in self.known and isinstance(self.own.get(step.retry), Field)):
             asked = [name for name, it in self.own.items() if name in self.known and isinstance(it, Field)]
             yield (*place, "retry"), unknown("earlier question", step.retry, asked)
@@ -103,13 +108,21 @@ class _TopicCheck:
         if root not in self.known:
             cause = unknown("name", root, sorted(self.known - {""}))
             if key in ("when", "options_from"):
-                return f"{cause} (put quotes around text)"
+                return f"{cause} ({self._advice(root)})"
             return f"{cause} (to print the braces, double them)" if key in ("ask", "say") else cause
         if name[1:] and isinstance(self.own.get(root), Field):
             return f"'{root}' is an answer, so it has no '{name[1]}'"
         if name[1:] and root == "contact" and root not in self.own and name[1] not in CONTACT_KEYS:
             return unknown("key of contact", name[1], CONTACT_KEYS)
         return None
+
+    def _advice(self, name: str) -> str:
+        """Why an expression may hold a name that nothing has."""
+        if name.lower() in ("null", "nil"):
+            return "write none"
+        if dashed := next((id for id in self.own if name in id.split("-")), None):
+            return f"an expression reads '{dashed}' as a subtraction, so use _ in that id"
+        return "put quotes around text"
 
     def _targets(self, place: Place, step: Step) -> Iterator[Problem]:
         playbook, topics = self.playbook, [topic.id for topic in self.playbook.topics]
@@ -128,6 +141,8 @@ class _TopicCheck:
             yield (*place, "file"), "a customer must not choose an address: write a path, as /notas/{id}"
         if isinstance(step, QueryStep):
             yield from _among(playbook.databases, "database", step.database, (*place, "database"))
+            if any(name[0] in self.known for name in names_in(step.sql)):
+                yield (*place, "sql"), "`sql` takes no placeholder: write a parameter, :id, outside quotes"
         if isinstance(step, CancelReminderStep):
             yield from _among(topics, "topic", step.cancel_reminder, (*place, "cancel_reminder"))
         if isinstance(step, RemindStep):

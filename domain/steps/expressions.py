@@ -1,5 +1,6 @@
 """`when` and `options_from`, in Jinja's sandbox. Only a playbook's text is compiled, never a value."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -13,10 +14,33 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from domain.steps.placeholders import Name
 
 LARGEST_POWER = 64
+# Habits from other languages, and what to write instead.
+_HINTS = (
+    (r"\{", "write names without braces"),
+    (r"&&|\|\||!(?!=)", "write and, or and not"),
+    (r"(?<![<>!=])=(?!=)|===", "compare with =="),
+)
 
 
 class StepError(Exception):
     """A step cannot be worked out from the values at hand. Its text quotes none of them."""
+
+
+class _Missing(ChainableUndefined):
+    """A skipped answer or an absent key. Comparing it is false, and the rest of the expression counts."""
+
+    def _is_false(self, other: object) -> Any:
+        return False
+
+    __lt__ = __le__ = __gt__ = __ge__ = _is_false
+    __hash__ = ChainableUndefined.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return _is_none(other)
+
+
+def _is_none(value: object) -> bool:
+    return value is None or isinstance(value, _Missing)
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -37,7 +61,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return super().call_binop(context, operator, left, right)
 
 
-_SANDBOX = _Sandbox(undefined=ChainableUndefined, optimized=False)
+_SANDBOX = _Sandbox(undefined=_Missing, optimized=False)
+_SANDBOX.tests["none"] = _is_none
 _SANDBOX.globals.clear()
 
 
@@ -48,7 +73,7 @@ class Expression:
             self._run = _SANDBOX.compile_expression(source)
             tree = nodes.Output([Parser(_SANDBOX, source, state="variable").parse_expression()])
         except (TemplateSyntaxError, RecursionError, SyntaxError) as error:
-            hint = "; write names without braces" if "{" in source else "; compare with ==" * ("=" in source)
+            hint = next((f"; {hint}" for habit, hint in _HINTS if re.search(habit, source)), "")
             raise ValueError(f"'{source}' is not an expression: {str(error).rstrip('.')}{hint}") from None
         for use in tree.find_all((nodes.Filter, nodes.Test)):
             is_filter = isinstance(use, nodes.Filter)
@@ -56,6 +81,10 @@ class Expression:
                 raise ValueError(f"'{source}' uses a {'filter' if is_filter else 'test'} that does not exist")
         self.names: list[Name] = [(name.name,) for name in tree.find_all(nodes.Name)]
         methods = [call.node for call in tree.find_all(nodes.Call)]
+        if function := next((it.name for it in methods if isinstance(it, nodes.Name)), None):
+            raise ValueError(f"'{source}' calls {function}(): use a filter instead, as in `lista | length`")
+        # Each name that is compared with a fixed value, and that value.
+        self.comparisons = [it for each in tree.find_all(nodes.Compare) for it in _compared(each)]
         for key in tree.find_all(nodes.Getattr):
             if key.attr.startswith("__"):
                 raise ValueError(f"'{source}' reaches for '{key.attr}', which an expression may not")
@@ -63,7 +92,7 @@ class Expression:
                 self.names.append((key.node.name, key.attr))
 
     def value(self, values: Mapping[str, object]) -> object:
-        """None where it takes a value that there is not, as in `idade > 18` with no age given."""
+        """None where it takes a value that there is not, as in `idade + 1` with no age given."""
         try:
             value = self._run(values)
             # Filters such as `map` are lazy.
@@ -75,6 +104,16 @@ class Expression:
         except Exception as error:
             cause = f"'{self._source}' does not fit the values that it was given ({type(error).__name__})"
             raise StepError(cause) from None
+
+
+def _compared(comparison: nodes.Compare) -> Iterator[tuple[str, object]]:
+    name, other = comparison.expr, comparison.ops[0].expr
+    if isinstance(name, nodes.Name):
+        if comparison.ops[0].op not in ("in", "notin"):
+            others = [other]
+        else:
+            others = other.items if isinstance(other, nodes.List | nodes.Tuple) else []
+        yield from ((name.name, it.value) for it in others if isinstance(it, nodes.Const))
 
 
 @lru_cache(maxsize=4096)

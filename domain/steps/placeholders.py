@@ -11,15 +11,26 @@ Name = tuple[str, ...]
 _NAME = r"\w[\w-]*(?:\.[\w-]+)*"
 # Braces round anything but a name are text, and so is a name in doubled ones.
 _PLACEHOLDER = re.compile(rf"\{{(\{{{_NAME}\}})\}}|\{{({_NAME})\}}")
+# As other template languages have it: `{{ nome }}`, `{nome | upper}`, `{linhas[0]}`.
+_LOOKALIKE = re.compile(rf"\{{+(?: +({_NAME}) *(?:[|\[][^{{}}]*)?|({_NAME}) *[|\[][^{{}}]*)\}}+")
 
 
 def names_in(data: JsonValue) -> Iterator[Name]:
     """The placeholders of a text, or of every text in JSON data."""
+    return (tuple(found[2].split(".")) for found in _found(_PLACEHOLDER, data) if found[2])
+
+
+def lookalikes_in(data: JsonValue) -> Iterator[tuple[str, str]]:
+    """What may be meant as a placeholder and is none: as it is written, and the name in it."""
+    return ((found[0], found[1] or found[2]) for found in _found(_LOOKALIKE, data))
+
+
+def _found(pattern: re.Pattern[str], data: JsonValue) -> Iterator[re.Match[str]]:
     if isinstance(data, str):
-        yield from (tuple(found[2].split(".")) for found in _PLACEHOLDER.finditer(data) if found[2])
+        yield from pattern.finditer(data)
     elif isinstance(data, list | dict):
         for inner in data.values() if isinstance(data, dict) else data:
-            yield from names_in(inner)
+            yield from _found(pattern, inner)
 
 
 def lone_name(text: str) -> Name | None:

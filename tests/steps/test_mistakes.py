@@ -4,6 +4,7 @@ import pytest
 
 from activities.adapters.playbook.files import BrokenFiles
 from activities.adapters.playbook.folder import Playbooks
+from activities.services.playbook.doubts import warnings_about
 
 START = """id: a
 systems: {s: {url: "http://127.0.0.1:9"}}
@@ -40,6 +41,17 @@ def problem_in(folder, text):
         ("{when: cpf = 1, say: x}", "compare with =="),
         ("{when: cpf | uper, say: x}", "is not an expression"),
         ("{when: cpf.__class__, say: x}", "which an expression may not"),
+        ("{when: cpf && cpf, say: x}", "write and, or and not"),
+        ("{when: cpf == null, say: x}", "write none"),
+        ("{when: len(cpf) > 1, say: x}", "use a filter instead"),
+        ("{if: cpf, say: x}", "did you mean 'when'?"),
+        ("{say: 'Olá, {{ cpf }}'}", "{{ cpf }} is not a placeholder: write {cpf}"),
+        ("{say: '{cpf|upper}'}", "is not a placeholder"),
+        ("{id: r, system: s, get: '/{contact[0]}'}", "is not a placeholder"),
+        ("{id: r, system: s, get: /x/{cpf}}", "put quotes around text that has a placeholder"),
+        ("{id: r, system: s, post: /, json: {a: {cpf}}}", 'quotes around the placeholder: "{cpf}"'),
+        ("{id: r, system: s, post: /, body: {}}", "did you mean 'json'?"),
+        ("{remind: t, at: amanhã}", "'amanhã' is not a date and time"),
         ("{when: false, say: x}", "never reached"),
         ("{say: '{cpff}'}", "unknown name 'cpff'; did you mean 'cpf'?"),
         ("{say: '{dia}'}", "'dia' is used before it is known"),
@@ -109,3 +121,51 @@ def test_variables_are_read_only_where_secrets_belong_and_are_never_shown(tmp_pa
     assert "hunter2" not in repr(playbook)
     monkeypatch.setenv("ONDE", "hunter2")
     assert problem_in(tmp_path, text) == ":5: url: must be an http:// or https:// address"
+
+
+def test_braces_round_what_names_no_value_stay_text(tmp_path):
+    text = "{{ 7*7 }} { outro } {{cpf}}"
+    assert load(tmp_path, START.replace("STEP", f"{{say: '{text}'}}")).topics[0].questions[1].say == text
+
+
+def test_an_id_with_a_dash_is_explained_in_an_expression(tmp_path):
+    with pytest.raises(BrokenFiles, match="reads 'meu-cpf' as a subtraction"):
+        load(tmp_path, START.replace("id: cpf", "id: meu-cpf").replace("STEP", "{when: meu-cpf, say: x}"))
+
+
+SHOP = """id: a
+databases: {d: {files: [pratos.csv]}}
+topics:
+- id: t
+  questions:
+  - {id: como, ask: x, type: choice, options: [Convênio, Particular]}
+  - {id: quer, ask: x, type: boolean}
+  - {id: n, ask: x, type: integer}
+  - STEP
+"""
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ("{when: como == 'Convenio', say: x}", "did you mean 'Convênio'?"),
+        ("""{when: "como in ['Particular', 'SUS']", say: x}""", "unknown option of como 'SUS'"),
+        ("{when: quer == 'sim', say: x}", "write `quer` or `not quer`"),
+        ("{when: n > '3', say: x}", "write 3 with no quotes"),
+        ("{when: como > 3, say: x}", "is stored as text"),
+        ("{id: r, database: d, sql: SELECT nome FROM prato}", "prato does not exist"),
+        ("{id: r, database: d, sql: SELECT cor FROM pratos WHERE preco < :n}", '"cor" not found'),
+        ("{id: r, database: d, sql: SELECT Preço FROM pratos WHERE preco < :n}", None),
+        ("{when: como != 'Convênio' and n >= 3 and quer == true, say: x}", None),
+    ],
+)
+def test_a_check_points_at_a_comparison_or_a_query_that_cannot_work(tmp_path, step, cause):
+    (tmp_path / "pratos.csv").write_text("Nome;Preço\nLasanha;45,90\n")
+    playbook = load(tmp_path, SHOP.replace("STEP", step))
+    warnings = list(warnings_about(Playbooks(tmp_path), playbook))
+    assert [":9: " in it and cause in it for it in warnings] == ([True] if cause else []), warnings
+
+
+def test_sql_takes_parameters_and_no_placeholders(tmp_path):
+    step = """{id: r, database: d, sql: "SELECT 1 FROM pratos WHERE nome = '{como}'"}"""
+    assert problem_in(tmp_path, SHOP.replace("STEP", step)).startswith(":9: `sql` takes no placeholder")

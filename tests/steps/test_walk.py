@@ -196,3 +196,24 @@ def test_a_value_given_at_the_opening_must_be_among_the_live_options(hora, askin
     desk.open("marcar", cpf=ANA, pagamento="Particular", dia="2030-01-10", hora=hora)
     assert desk.progress.asking == asking
     assert ("hora" in desk.progress.fields) is (asking is None)
+
+
+@pytest.mark.parametrize(
+    ("when", "holds"),
+    [
+        ("idade > 18", False),
+        ("idade > 18 or cliente.vip", True),
+        ("not idade >= 18", True),
+        ("18 < cliente.idade or cliente.vip", True),
+        ("idade is none", True),
+        ("idade != none", False),
+        ("idade != 3", True),
+    ],
+)
+def test_a_value_that_is_missing_decides_only_its_own_comparison(when, holds):
+    playbook = one_topic(
+        {"id": "idade", "ask": "Idade?", "type": "integer", "required": False},
+        {"id": "cliente", "system": "s", "get": "/c"},
+        {"when": when, "say": "Vale."},
+    )
+    assert ("Vale." in Desk(playbook, "fazer um pedido", cliente={"vip": True}).say("pular")) is holds

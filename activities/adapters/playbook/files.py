@@ -26,6 +26,15 @@ MAX_VALUES = 50_000
 M = TypeVar("M", bound=BaseModel)
 # The keys under which `${NAME}` and `${NAME:-default}` read the environment. Nothing there is ever shown.
 SECRET_KEYS = ("systems", "databases", "events")
+# What other tools call some of a step's keys.
+_ELSEWHERE = {
+    "if": "when",
+    "condition": "when",
+    "body": "json",
+    "data": "json",
+    "query": "sql",
+    "regex": "pattern",
+}
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 
 
@@ -127,7 +136,12 @@ class YamlFile:
                 raise BrokenFiles(self.problem(inner, f"the key '{key.value}' is given twice"))
             # A key with nothing after it takes its default. Between braces it is the tail of a text
             # that a comma cut short, and must be reported.
-            if value.value != "" or value.style or node.flow_style:
+            is_bare = value.value == "" and not value.style
+            if is_bare and node.flow_style and len(node.value) == 1 and "json" in place:
+                raise BrokenFiles(
+                    self.problem(inner, f'put quotes around the placeholder: "{{{key.value}}}"')
+                )
+            if not is_bare or node.flow_style:
                 data[key.value] = self._data(value, inner)
         return data
 
@@ -158,6 +172,8 @@ class YamlFile:
                     if key in known
                     else unknown("key", key, known)
                 )
+                if (meant := _ELSEWHERE.get(key)) in known:
+                    cause = f"unknown key '{key}'; did you mean '{meant}'?"
                 if error["input"] is None:
                     cause += " (put quotes around text with a comma in it)"
             case "missing":
@@ -183,6 +199,8 @@ def _syntax(error: MarkedYAMLError) -> str:
         return "YAML is indented with spaces, not tabs"
     if "mapping values are not allowed" in error.problem:
         return "check the indentation, and put quotes around text that has `: ` in it"
+    if error.context and "flow" in error.context and error.problem.endswith(("'{'", "'?'")):
+        return "between { } or [ ], put quotes around text that has a placeholder or a ?"
     since = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
     return f"not valid YAML: {error.problem}{since}"
 

@@ -9,13 +9,12 @@ from activities.adapters.knowledge.index import Index
 from activities.adapters.playbook.files import BrokenFiles, YamlFile
 from activities.adapters.playbook.folder import Playbooks, yaml_files
 from activities.adapters.topics.classifier import classifier_of
-from activities.adapters.topics.collisions import collisions
 from domain.conversation.jobs import MakeCall
 from domain.errors import Invalid, ProsaError
 from domain.knowledge.passages import passages
 from domain.knowledge.results import SearchResult
 from domain.messages import Media, Sender
-from domain.playbook.actions import CallingStep, RemindStep
+from domain.playbook.actions import CallingStep
 from domain.playbook.expectations import described
 from domain.playbook.model import Playbook
 from domain.playbook.references import placed_steps
@@ -170,21 +169,3 @@ def _gist(step: Step) -> str:
     keys = ("say", "file", "remind", "cancel_reminder", "retry", "end")
     key = next(key for key in keys if getattr(step, key, None))
     return f"{key}: {shorten(getattr(step, key), 70, placeholder='…')}"
-
-
-def warnings_about(playbook: Playbook) -> Iterator[str]:
-    """What loads, and is probably not meant."""
-    yield from map(str, collisions(playbook))
-    steps = [step for topic in playbook.topics for _, step in placed_steps(playbook, topic)]
-    for topic in () if playbook.has_steps else playbook.topics:
-        asked = set[str]()
-        for question in playbook.fields_of(topic.id):
-            for name in {".".join(name) for _, name in question.inputs()} - asked:
-                yield f"'{question.id}' prints {{{name}}} as it is, since no earlier question has that id"
-            asked.add(question.id)
-    teams = {playbook.team_for(None), *(it.team for it in playbook.topics), *(it.team for it in steps)}
-    for team in sorted(filter(None, teams - playbook.teams.keys())):
-        yield f"the team '{team}' is not in `teams`, so its handoffs go to everyone"
-    templates = {step.template for step in steps if isinstance(step, RemindStep)}
-    for template in sorted(filter(None, templates - {it.name for it in playbook.templates})):
-        yield f"the template '{template}' is not in `templates`, so Meta cannot send that reminder"

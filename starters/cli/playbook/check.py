@@ -8,7 +8,8 @@ from pathlib import Path
 from rich.console import Console
 
 from activities.adapters.playbook.folder import Playbooks
-from activities.services.playbook.checking import ScriptResult, play_scripts, unreached_steps, warnings_about
+from activities.services.playbook.checking import ScriptResult, play_scripts, unreached_steps
+from activities.services.playbook.doubts import warnings_about
 from domain.errors import Invalid
 from domain.states import EDGES
 
@@ -30,7 +31,7 @@ def check(folder: Path = Path(), /) -> None:
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     for playbook in playbooks.all():
         console.print(f"{playbook.id} is valid (access: {playbook.access})", style="bold")
-        for warning in dict.fromkeys(warnings_about(playbook)):
+        for warning in dict.fromkeys(warnings_about(playbooks, playbook)):
             console.print(f"  Warning: {warning}", style="yellow")
         own = [result for result in played if result.playbook == playbook.id]
         for result in own:
