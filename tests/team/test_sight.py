@@ -75,9 +75,8 @@ async def test_a_talk_token_talks_only_in_its_contexts_until_it_is_removed(desk)
     assert refusal(await desk.api.post(url, json=form)) == (409, "name_taken")
     talk = {"id_context": "loja", "message": "oi", "wpp_lid": "1@lid"}
     assert (await gateway.post("/block_streaming", json=talk)).status_code == 200
-    assert (
-        await gateway.post("/block_streaming", json=talk | {"padding": "a" * 1_100_000})
-    ).status_code == 200
+    large = {"file": {"name": "a.pdf", "base64": base64.b64encode(b"%PDF-" + bytes(1_100_000)).decode()}}
+    assert (await gateway.post("/block_streaming", json=talk | large)).status_code == 200
     for route in ("/block_streaming", "/sentence_streaming", "/token_streaming"):
         assert refusal(await gateway.post(route, json=talk | {"id_context": "contas"})) == (
             403,
