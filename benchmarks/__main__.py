@@ -21,6 +21,7 @@ for name in (
     "width",
     "webhooks",
     "pairing",
+    "steps",
     "outreach",
     "model",
     "console",

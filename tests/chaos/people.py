@@ -169,10 +169,12 @@ class Person:
 
     async def _last_session(self):
         path, params = f"/user_history/{self.record.context}", {"phone": f"+{self.handset.phone}"}
-        response = await self.request("admin", "GET", path, params=params)
-        if not response.is_success:
-            raise Stalled(f"no history: {response.text}")
-        return response.json()["whatsapp"][-1]
+        while True:
+            response = await self.request("admin", "GET", path, params=params)
+            if response.is_success and (sessions := response.json()["whatsapp"]):
+                return sessions[-1]
+            self.crowd.keep_waiting(f"no history: {response.text}")
+            await asyncio.sleep(0.5)
 
     async def session_id(self):
         return (await self._last_session())["session_id"]

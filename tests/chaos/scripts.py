@@ -86,7 +86,9 @@ async def interrupted(person):
 
 async def assigned(person):
     """Waits for a team that assigns. Someone else may race it, and the member may let them wait."""
-    await person.ask("quero falar com um atendente", QUEUED)
+    # An assignment cancels the bot's answer, if that has not gone yet.
+    await person.say(text := "quero falar com um atendente")
+    await person.find_in_history(text)
     url = f"/api/sessions/{await person.session_id()}"
     if person.rng.random() < 0.25:
         await person.request("ana", "POST", f"{url}/takeover")
