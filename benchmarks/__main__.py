@@ -24,6 +24,8 @@ for name in (
     "steps",
     "outreach",
     "model",
+    "knowledge",
+    "databases",
     "console",
 ):
     app.command(f"benchmarks.{name}:{name}", name=name)

@@ -41,7 +41,7 @@ class EncryptionCodec(PayloadCodec):
 
 
 def data_converter(keyring: Keyring) -> DataConverter:
-    """It encrypts while it converts. Given a codec, the SDK would enter the sandbox for every payload."""
+    """It encrypts while it converts. Given a codec, the SDK would walk every payload again."""
     # The SDK makes a converter for each run; they share pydantic's schemas through this one.
     codec, plain = EncryptionCodec(keyring), PydanticPayloadConverter()
 

@@ -48,6 +48,9 @@ def build_worker(services: Services) -> Worker:
         interceptors=[ActivityPolicy()],
         # The sandbox would import the workflows again for every run. The tests replay them inside it.
         workflow_runner=UnsandboxedWorkflowRunner(),
+        # Despite its name, this only runs workflow code on the event loop, and not in threads that a deadlock
+        # detector watches. That spares a tenth of a turn's CPU, and the detector's false alarms under load.
+        debug_mode=True,
         max_cached_workflows=config.cached_workflows,
         tuner=WorkerTuner.create_composite(
             # With no cache, one task would evict another during its local activity.

@@ -204,5 +204,5 @@ def _is_automatic(inbound: Inbound) -> bool:
 
 def _quote(quote: Quote, original: Message | None) -> Quote:
     if original is None:
-        return Quote(text=quote.text[:QUOTE_LENGTH])
+        return Quote(key=quote.key, text=quote.text[:QUOTE_LENGTH])
     return Quote(message=original.id, text=original.text[:QUOTE_LENGTH], drawn_from=original.drawn_from)

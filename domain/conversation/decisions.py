@@ -19,6 +19,8 @@ def apply_decision(change: Change, session: Session, decision: Decision, new_id:
             session.transition_to(target, at=change.at)
         if action is Action.NEW_SESSION:
             session.close_reason, closed = CloseReason.NEW_SUBJECT, session
+            if decision.completed:
+                closed.close_reason, closed.progress = CloseReason.COMPLETED, decision.completed
             session = change.open(closed, new_id(), closed.sender, closed.user)
             session.follow(closed)
         elif action is Action.HAND_OFF:

@@ -79,3 +79,9 @@ def test_a_message_has_its_outcome(language, place, outcome, messages):
             changed = dict(talk.progress.fields.items() - start.progress.fields.items())
             wrong.append(f"{place} {outcome}: {message!r} gave {changed} and {talk.last.reply[:70]!r}")
     assert not wrong, "\n".join(wrong)
+
+
+def test_a_first_message_may_give_the_topic_and_several_answers():
+    start = arrive("pt", "mesa.pessoas")
+    talk = Talk(start.playbook, "mesa para 4 pessoas amanhã às 20h", now=start.now)
+    assert talk.progress.fields == {"pessoas": 4, "dia": "2030-01-08", "hora": "20:00"}

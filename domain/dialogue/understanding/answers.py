@@ -185,7 +185,8 @@ class Answers(Claims):
                 return False
             # "Para sexta" says when it is wanted, and "caiu hoje" does not.
             led = texts([*finding.clause.before([first])[-1:], first]) & self.lexicon.times.leads
-            wanted = led or Cue.WANT in finding.clause.cues
+            beside_others = any(other.clause is finding.clause for other in self.kept.values())
+            wanted = led or beside_others or Cue.WANT in finding.clause.cues
             return self.stands_alone(finding) or bool(wanted and not calendar.backwards)
         if field.type == "time":
             # "1 hora", which could be at either of two times, is more often a length of time.
