@@ -38,6 +38,20 @@ class _Missing(ChainableUndefined):
     def __eq__(self, other: object) -> bool:
         return _is_none(other)
 
+    def _is_no_number(self) -> Any:
+        """So that the filters `int` and `float` give their default."""
+        raise TypeError
+
+    __int__ = __float__ = _is_no_number
+
+
+class _Null(_Missing):
+    """A system's no, or a null in a result. Only `is defined` tells it from what is missing."""
+
+
+def _nullable(value: object) -> object:
+    return _Null() if value is None else value
+
 
 def _is_none(value: object) -> bool:
     return value is None or isinstance(value, _Missing)
@@ -47,10 +61,21 @@ class _Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"*", "**"})
 
     def getattr(self, value: Any, attribute: str) -> Any:
-        """`pedido.items` is the order's items, and not a method of Python's."""
-        if isinstance(value, dict) and attribute in value:
-            return value[attribute]
+        """`pedido.items` is the order's items, even if it has none, and not a method of Python's."""
+        if isinstance(value, dict):
+            return self.getitem(value, attribute)
         return super().getattr(value, attribute)
+
+    def getitem(self, value: Any, argument: Any) -> Any:
+        if isinstance(value, dict) and argument not in value:
+            return _Missing(obj=value, name=argument)
+        return _nullable(super().getitem(value, argument))
+
+    def call(self, context: Context, method: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """With brackets, as in `pedido.items()`, it is the method after all."""
+        if isinstance(method, _Missing) and isinstance(method._undefined_obj, dict):
+            method = super().getattr(method._undefined_obj, str(method._undefined_name))
+        return super().call(context, method, *args, **kwargs)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         """A number that a customer gave must not decide how much memory is taken."""
@@ -62,7 +87,11 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 _SANDBOX = _Sandbox(undefined=_Missing, optimized=False)
-_SANDBOX.tests["none"] = _is_none
+_SANDBOX.tests |= {
+    "none": _is_none,
+    "defined": lambda value: type(value) is not _Missing,
+    "undefined": lambda value: type(value) is _Missing,
+}
 _SANDBOX.globals.clear()
 
 
@@ -94,7 +123,7 @@ class Expression:
     def value(self, values: Mapping[str, object]) -> object:
         """None where it takes a value that there is not, as in `idade + 1` with no age given."""
         try:
-            value = self._run(values)
+            value = self._run({name: _nullable(it) for name, it in values.items()})
             # Filters such as `map` are lazy.
             return list(value) if isinstance(value, Iterator) else value
         except UndefinedError:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import reduce
 from urllib.parse import quote
@@ -19,6 +20,7 @@ from domain.steps.placeholders import Name, expand, lone_name
 
 MOST_ROWS = 30
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_MOMENT = re.compile(rf"{_DATE.pattern}[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?")
 _DATE_FIELD, _NUMBER_FIELD = Field(id="day", ask="?", type="date"), Field(id="n", ask="?", type="number")
 _PRINTABLE = "".join(map(chr, range(32, 127))).replace("%", "")
 
@@ -110,6 +112,11 @@ class Values:
             return display(_NUMBER_FIELD, value, self._playbook)
         if isinstance(value, str) and _DATE.fullmatch(value):
             return display(_DATE_FIELD, value, self._playbook)
+        if isinstance(value, str) and _MOMENT.fullmatch(value):
+            with suppress(ValueError, OverflowError):
+                moment = datetime.fromisoformat(value)
+                moment = moment.astimezone(self._playbook.zone) if moment.tzinfo else moment
+                return f"{self._in_a_line(moment.date().isoformat())} {moment:%H:%M}"
         return _plain(value)
 
 

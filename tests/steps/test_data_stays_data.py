@@ -78,7 +78,7 @@ def test_an_expression_cannot_reach_into_python_or_take_the_memory(source):
     ("source", "value"),
     [
         ("pedido.items | length", 2),
-        ("idade > 18", None),
+        ("idade > 18", False),
         ("not nada.de.nada", True),
         ("'a' in x.lower()", True),
     ],

@@ -208,12 +208,32 @@ def test_a_value_given_at_the_opening_must_be_among_the_live_options(hora, askin
         ("idade is none", True),
         ("idade != none", False),
         ("idade != 3", True),
+        ("cliente.saldo > 0 or cliente['saldo'] > 0 or cliente.items", False),
+        ("cliente.get('vip') and cliente.keys() | list | length == 2", True),
+        ("contas | length == 0 and contas == none and contas is none", True),
+        ("cliente.saldo | int == 0 and idade | float(2.5) == 2.5", True),
+        ("contas is defined and idade is not defined", True),
     ],
 )
 def test_a_value_that_is_missing_decides_only_its_own_comparison(when, holds):
     playbook = one_topic(
         {"id": "idade", "ask": "Idade?", "type": "integer", "required": False},
         {"id": "cliente", "system": "s", "get": "/c"},
+        {"id": "contas", "system": "s", "get": "/contas"},
         {"when": when, "say": "Vale."},
     )
-    assert ("Vale." in Desk(playbook, "fazer um pedido", cliente={"vip": True}).say("pular")) is holds
+    desk = Desk(playbook, "fazer um pedido", cliente={"vip": True, "saldo": None})
+    assert ("Vale." in desk.say("pular"), desk.session.state) == (holds, "CONFIRM")
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("2030-01-10T14:00:00", "10/01/2030 14:00"),
+        ("2030-01-11T01:30:00.000Z", "10/01/2030 22:30"),
+        ("2030-13-10 14:00", "2030-13-10 14:00"),
+    ],
+)
+def test_a_moment_in_a_result_is_said_in_the_playbooks_language_and_zone(given, shown):
+    playbook = one_topic({"id": "r", "system": "s", "get": "/r"}, {"say": "Em {r.quando}.", "end": "close"})
+    assert Desk(playbook, r={"quando": given}).say("fazer um pedido").endswith(f"Em {shown}.")
