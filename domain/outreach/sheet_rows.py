@@ -72,7 +72,9 @@ class RowReading:
             return None
         self.used.add(header)
         cell = self._row.cells[header]
-        return None if isinstance(cell, str) and is_blank(cell) else cell
+        if isinstance(cell, str):
+            return None if is_blank(cell) else re.sub(r"[^\S\n]+", " ", cell)
+        return cell
 
     def _value(self, field: Field) -> FieldValue | None:
         cell = self._cell(field.id, field.label)
@@ -99,7 +101,7 @@ class RowReading:
         with suppress(ValueError):
             at = datetime.fromisoformat(text)
             return at if at.tzinfo else at.replace(tzinfo=playbook.zone)
-        day, _, hour = text.partition(" ")
+        day, _, hour = text.rpartition(" ") if re.search(r" \d\d?[:h][\d:]*$", text) else (text, "", "")
         try:
             return datetime.combine(
                 date.fromisoformat(str(validate(_DATE, day, playbook, self._now))),

@@ -14,6 +14,7 @@ from domain.errors import Invalid
 from domain.languages.columns import find_columns
 
 ROWS_A_REQUEST = 200
+MANY_ROWS = 20
 GARBLED = 'Its accents are garbled, in {!r}. Mend it, or save the file as "CSV UTF-8".'
 
 # By the row's number, as a spreadsheet shows it.
@@ -79,5 +80,9 @@ def post_rows(api: httpx.Client, path: str, key: str, rows: Rows, doing: str, **
 
 
 def print_rows(remarks: Mapping[int, str]) -> None:
+    if len(remarks) > MANY_ROWS and len(causes := set(remarks.values())) == 1:
+        # A wrong option or column is one mistake, however long the file.
+        print(f"Rows {', '.join(map(str, sorted(remarks)))}: {causes.pop()}")
+        return
     for line, remark in sorted(remarks.items()):
         print(f"Row {line}: {remark}")

@@ -14,6 +14,7 @@ from domain.outreach.message import Wording
 from domain.outreach.nudges import next_nudge, spend_nudges
 from domain.outreach.openings import is_busy
 from domain.outreach.reference import OutreachReference
+from domain.outreach.sheet_rows import RowReading, SheetRow
 from domain.outreach.survey import awaits_rating, session_to_survey
 from domain.outreach.timing import after_quiet_hours, is_too_late_to_remind
 from domain.outreach.wording import Recipient, opening_for
@@ -175,3 +176,11 @@ def test_evolution_is_never_sent_a_template_that_has_no_text():
     clinic, to = playbook(templates=[{"name": "oi"}]), Recipient(Sender(channel=Channel.EVOLUTION))
     with pytest.raises(Invalid, match="Give it a text"):
         opening_for(clinic, Wording(template="oi"), to, at("10:00"))
+
+
+@pytest.mark.parametrize(
+    "typed", ["2027-03-24 09:00", "24/03/2027 9h", "24 de março 09:00", "2027-03-24T12:00Z"]
+)
+def test_a_sheets_time_is_on_the_playbooks_clock_however_it_is_typed(typed):
+    row = SheetRow(id_context="clinica", phone="1", text="Oi", send_at=typed)
+    assert RowReading(playbook(), row, at("10:00")).request().send_at == at("09:00", 24)
