@@ -50,7 +50,8 @@ function type(key) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (!event.isTrusted || event.ctrlKey || event.metaKey || event.altKey) return;
+  // Autofill raises an event that has no key.
+  if (!event.isTrusted || !event.key || event.ctrlKey || event.metaKey || event.altKey) return;
   leaveClosedDialog();
   const [key, target] = [event.key, document.activeElement];
   const isPlain = target !== box && (target.matches(TYPING) || target.closest("dialog[open]"));
