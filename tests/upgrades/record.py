@@ -18,18 +18,26 @@ from tests.standins.model import Model
 from tests.upgrades.kept import CUSTOMER, EMPLOYEE, HERE, SECRET_KEY, keep_history
 
 HASTY = "{id: pressa, access: public, topics: [{id: redes}], timers: {renotify: 0.5, idle: 0.5}}\n"
+CALLING = """
+id: chamada
+access: public
+topics: [{id: hora, questions: [{id: hora, python: "hora.py:hora"}, {say: "São {hora}.", end: close}]}]
+"""
 
 
 async def record(folder):
     playbooks = shutil.copytree(
-        DEMO_PLAYBOOKS, folder / "playbooks", ignore=shutil.ignore_patterns("*.test.*")
+        DEMO_PLAYBOOKS, folder / "playbooks", ignore=shutil.ignore_patterns("*.test.*", "__pycache__")
     )
     (playbooks / "pressa.yaml").write_text(HASTY)
+    (playbooks / "chamada.yaml").write_text(CALLING)
+    (playbooks / "hora.py").write_text('def hora(values, key):\n    return "10:00"\n')
     async with running_servers() as servers, Meta() as meta, Crm() as crm, Model() as model:
         env = {"PROSA_SECRET_KEY": SECRET_KEY, "PROSA_RETENTION_DAYS": 36_500}
         async with servers.stack(playbooks=playbooks, env=env | meta.env | crm.env | model.env()) as stack:
             meta.targets = [stack.url]
             await _converse(stack, meta)
+            await _call_and_write_first(stack)
             await _administer(stack)
             await _keep_histories(stack, folder / "histories")
             await _keep_answers(stack, folder / "answers.json")
@@ -61,6 +69,17 @@ async def _converse(stack, meta):
         return closed["state"] == "CLOSED" and pending["notifications"] > 1
 
     await eventually(have_fired)
+
+
+async def _call_and_write_first(stack):
+    assert "10:00" in (await stack.say("chamada", "hora", wpp_lid="calling"))["reply"]
+    notice = {"id_context": "pressa", "phone": "+5511955550103", "text": "Aviso", "message_id": "1"}
+    id = (await stack.api.post("/api/outreach", json=notice)).raise_for_status().json()["id"]
+
+    async def has_gone():
+        return (await stack.api.get(f"/api/outreach/{id}")).json()["status"] != "scheduled"
+
+    await eventually(has_gone)
 
 
 async def _administer(stack):
