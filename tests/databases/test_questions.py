@@ -213,7 +213,8 @@ async def test_with_no_model_the_demo_sums_a_month_and_says_what_else_would_need
     answer = await caller.say("quantos clientes compraram câmeras?")
     assert "precisam de um modelo" in answer["reply"]
     assert "Vendas do mês" in answer["reply"] + str(answer["choices"])
-    assert "Vendas de Março por vendedor" in (await (await member(demo)).say(QUESTION))["reply"]
+    answer = await (await member(demo)).say(QUESTION, "março")
+    assert "Vendas de Março por vendedor" in answer["reply"]
 
 
 async def test_a_tables_description_is_no_answer_to_a_question_about_its_rows(demo):

@@ -26,7 +26,7 @@ async def test_the_answer_comes_from_the_best_of_a_users_contexts_and_names_it(o
     assert own["reply"].startswith(PASSAGE)
     assert "Base consultada" not in own["reply"]
     other = await caller.say(BONUS)
-    assert f"777 mil.\nFonte: bonus.md › {BONUS}\nBase consultada: Diretoria" in other["reply"]
+    assert f"777 mil.\nFonte: {BONUS}\nBase consultada: Diretoria" in other["reply"]
     assert other["session_id"] == own["session_id"]
 
 

@@ -76,7 +76,7 @@ async def test_a_takeover_does_not_wait_for_the_draft_and_drops_it(office, whats
 async def test_a_voice_note_is_taken_as_if_it_had_been_typed(office, whatsapp, model):
     customer = whatsapp.customer()
     assert "Quantos pontos de rede?" in await speak(customer, TO_SUMMARY[0])
-    assert [(call.kind, call.body["language"]) for call in model.calls] == [("transcribe", "pt")]
+    assert [(call.kind, call.body["languages[]"]) for call in model.calls] == [("transcribe", "pt")]
     assert (await speak(customer, QUESTION)).startswith(PASSAGE)
     session = await session_of(office, customer)
     assert (await office.messages(session["id"]))[0]["text"] == TO_SUMMARY[0]

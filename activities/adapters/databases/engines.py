@@ -112,7 +112,8 @@ class Engines:
         made_from = database, playbook.language, [_version(folder / file) for file in database.files]
         if not known or known.made_from != made_from:
             task = asyncio.create_task(asyncio.to_thread(open_engine, folder, database, playbook.language))
-            known = self._openings[playbook.id, name] = _Opening(made_from, task)
+            tables = known.tables if known else []
+            known = self._openings[playbook.id, name] = _Opening(made_from, task, tables=tables)
         return known
 
 
