@@ -87,7 +87,27 @@ async def test_a_merge_keeps_the_handoff_that_is_waiting(shop):
     await eventually(merged)
 
 
-async def test_so_does_a_change_of_number(shop):
+async def test_of_two_that_wait_the_one_that_goes_on_shows_what_the_other_held(shop):
+    both = shop.evolution.customer()
+    await shop.evolution.customer(phone=both.phone, channel_id=None).ask("quero um atendente")
+    by_id = shop.evolution.customer(phone=None, channel_id=both.channel_id)
+    for text in ("o wifi vive caindo", "12", "quero um atendente"):
+        await by_id.ask(text)
+    older, newer = await shop.sessions(both.phone, both.channel_id)
+    both.read = 4
+    await both.ask("alguém?")
+
+    note = (await shop.message(older, author="note"))["text"]
+    assert all(part in note for part in (newer["id"], "Pontos: 12", "o wifi vive caindo"))
+
+    async def merged():
+        found = await states(shop, both.phone, both.channel_id)
+        return found == [("HANDOFF_PENDING", None), ("CLOSED", "merged")]
+
+    await eventually(merged)
+
+
+async def test_a_change_of_number_keeps_the_handoff_that_is_waiting_too(shop):
     old, new = shop.meta.customer(), shop.meta.customer()
     await old.ask("o wifi vive caindo")
     await new.ask("quero um atendente")

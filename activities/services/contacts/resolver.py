@@ -9,6 +9,7 @@ from activities.adapters.store.contacts import Alias, Contacts, Holder
 from activities.adapters.store.conversation.state import ConversationStore
 from activities.adapters.table.port import ConditionFailed
 from activities.adapters.temporal.conversations import Conversations
+from activities.services.contacts.merge_notes import MergeNotes
 from domain.contacts.merging import NO_SESSION, gives_way, progress_of
 from domain.conversation.commands import SYSTEM, Command
 from domain.messages import Sender
@@ -37,6 +38,7 @@ class ContactResolver:
     contacts: Contacts
     conversation_store: ConversationStore
     conversations: Conversations
+    merge_notes: MergeNotes
 
     async def resolve(self, sender: Sender, *, private: bool) -> str:
         """The sender's contact, made on first sight. Of those who race to make it, one wins."""
@@ -65,7 +67,10 @@ class ContactResolver:
 
         loser, survivor = sorted((one, other), key=claim)
         for context, session in sessions[loser.contact].items():
-            if gives_way(session, sessions[survivor.contact].get(context)):
+            goes_on = sessions[survivor.contact].get(context)
+            if gives_way(session, goes_on):
+                if goes_on and not goes_on.is_with_bot:
+                    await self.merge_notes.leave(goes_on, session)
                 await self._close(session, CloseReason.MERGED)
         return survivor, loser.contact
 
