@@ -6,6 +6,7 @@ import pytest
 
 from activities.adapters.media import MediaStore
 from activities.adapters.whatsapp.client import ProviderFailed, WhatsApp
+from activities.adapters.whatsapp.meta.templates import template_of
 from activities.config import Config
 from domain.errors import Invalid, NotFound
 from domain.messages import Channel, Media, Message, MessageId, Sender, Template
@@ -111,6 +112,23 @@ async def test_a_template_goes_with_named_or_numbered_parameters(lines):
     sent = await line.send(template=Template(name="aviso", language="en", params={"2": "b", "1": "a"}))
     given = [[it["text"] for it in each.body["template"]["components"][0]["parameters"]] for each in sent]
     assert given == [["Ana Luz"], ["a", "b"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        ("header-1", {"type": "text", "text": "x"}),
+        ("header-loja", {"type": "text", "text": "x", "parameter_name": "loja"}),
+        ("header-document", {"type": "document", "document": {"link": "x"}}),
+    ],
+)
+def test_a_templates_header_and_buttons_get_their_own_parameters(name, header):
+    template = Template(name="boleto", language="en", params={name: "x", "1": "Ana", "button-2": "881"})
+    assert template_of(template)["components"] == [
+        {"type": "header", "parameters": [header]},
+        {"type": "body", "parameters": [{"type": "text", "text": "Ana"}]},
+        {"type": "button", "sub_type": "url", "index": "1", "parameters": [{"type": "text", "text": "881"}]},
+    ]
 
 
 @pytest.mark.parametrize("name", ["meta", "evolution"])

@@ -19,12 +19,13 @@ from activities.adapters.whatsapp.http import (
 from activities.adapters.whatsapp.meta import webhook
 from activities.adapters.whatsapp.meta.content import choice_id
 from activities.adapters.whatsapp.meta.errors import failure_of
+from activities.adapters.whatsapp.meta.templates import template_of
 from activities.adapters.whatsapp.payload import Node
 from activities.adapters.whatsapp.provider import is_same, require_settings, required
 from activities.config import Config
 from domain.errors import Forbidden, Invalid, Unauthenticated
 from domain.files import SHOWN, TYPES, name_of
-from domain.messages import Media, MessageId, Sender, Template
+from domain.messages import Media, MessageId, Sender
 from domain.whatsapp.failures import Failure, Remedy
 from domain.whatsapp.outgoing import Reference
 from domain.whatsapp.parts import (
@@ -176,7 +177,7 @@ def handshake(config: Config, query: Mapping[str, str]) -> str:
 
 def _body(part: Part, message: MessageId) -> dict[str, Any]:
     if part.template:
-        return {"type": "template", "template": _template(part.template)}
+        return {"type": "template", "template": template_of(part.template)}
     action: dict[str, Any]
     if part.buttons:
         replies = [
@@ -202,18 +203,4 @@ def _row(message: MessageId, choice: str) -> dict[str, str]:
         "id": choice_id(message, choice),
         "title": clip(choice, ROW_TITLE_LIMIT - 1) + "…",
         "description": choice,
-    }
-
-
-def _template(template: Template) -> dict[str, Any]:
-    # `{{1}}` goes by position and `{{nome}}` by name. Meta refuses line breaks and runs of spaces in either.
-    parameters = [
-        {"type": "text", "text": " ".join(template.params[name].split())}
-        | ({} if name.isdecimal() else {"parameter_name": name})
-        for name in sorted(template.params, key=lambda name: name.zfill(3))
-    ]
-    return {
-        "name": template.name,
-        "language": {"code": template.language.replace("-", "_")},
-        "components": [{"type": "body", "parameters": parameters}] if parameters else [],
     }
