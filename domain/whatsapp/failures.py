@@ -1,6 +1,7 @@
 """What to do about a send that did not plainly succeed."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum
 
 
@@ -26,6 +27,9 @@ class Failure:
     opted_out: bool = False
 
 
+KEEP_TRYING = timedelta(hours=24)
+# With growing waits, about an hour.
+_MOST_COPY_FAILURES = 20
 _LONGEST_WAIT = 300
 # Whoever mends the account then sees the held messages go within a minute.
 _LONGEST_HOLD = 45
@@ -34,3 +38,10 @@ _LONGEST_HOLD = 45
 def wait_after(failure: Failure, failures: int) -> float:
     longest = _LONGEST_HOLD if failure.remedy is Remedy.HOLD else _LONGEST_WAIT
     return float(min(failure.backoff ** min(failures - 1, 10), longest))
+
+
+def may_copy_again(failure: Failure, failures: int, waited: timedelta) -> bool:
+    """A customer's file is held as long as a reply is. Otherwise it must not hold up their later files."""
+    if failure.remedy is Remedy.HOLD:
+        return waited < KEEP_TRYING
+    return failure.remedy is not Remedy.GIVE_UP and failures <= _MOST_COPY_FAILURES

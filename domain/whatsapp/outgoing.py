@@ -11,9 +11,8 @@ from domain.conversation.jobs import Send
 from domain.messages import Delivery, Message, MessageId
 from domain.records import Record
 from domain.session import ConversationId
-from domain.whatsapp.failures import Failure, Remedy, wait_after
+from domain.whatsapp.failures import KEEP_TRYING, Failure, Remedy, wait_after
 
-KEEP_TRYING = timedelta(hours=24)
 # Each send whose answer is lost may have arrived, so there are few of those.
 MOST_UNSETTLED = 3
 # A held message is refused some two thousand times a day, and only recent attempts still get statuses.

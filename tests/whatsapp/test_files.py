@@ -1,3 +1,6 @@
+from datetime import timedelta
+
+from domain.whatsapp.failures import Failure, Remedy, may_copy_again
 from tests.harness.waiting import eventually
 
 
@@ -55,6 +58,13 @@ async def test_a_file_past_the_limit_is_not_copied_and_the_message_says_so(shop,
     session, message = await received(shop, provider.customer(), b"x" * 100_001)
     assert "larger than" in (await opened(shop, session, message, 404, "no_media")).json()["detail"]
     assert copies(shop, session) == []
+
+
+def test_a_file_is_held_for_a_day_while_the_account_needs_mending():
+    held, failing = Failure(Remedy.HOLD, "token"), Failure(Remedy.RETRY, "down")
+    assert [may_copy_again(held, 1800, timedelta(hours=hours)) for hours in (23, 25)] == [True, False]
+    assert [may_copy_again(failing, failures, timedelta(hours=1)) for failures in (20, 21)] == [True, False]
+    assert not may_copy_again(Failure(Remedy.GIVE_UP, "gone"), 1, timedelta())
 
 
 async def test_the_bot_says_that_it_cannot_hear_a_voice_note(provider):

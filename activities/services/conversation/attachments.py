@@ -3,6 +3,7 @@
 import asyncio
 import uuid
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from activities.adapters.media import MediaStore
 from activities.adapters.redis.live import Live
@@ -18,10 +19,7 @@ from domain.files import MEGABYTE, Upload, media_for
 from domain.messages import Channel, Media, Message, MessageId
 from domain.session import ConversationId, Session
 from domain.team.operators import Operator
-from domain.whatsapp.failures import Remedy, wait_after
-
-# With growing waits, about an hour.
-MOST_COPY_ATTEMPTS = 20
+from domain.whatsapp.failures import Remedy, may_copy_again, wait_after
 
 
 @dataclass
@@ -45,12 +43,11 @@ class Attachments:
                 await self.alerts.raise_alert(
                     job.sender.channel, f"Files cannot be copied. {failure.reason}."
                 )
-            if failure.remedy is not Remedy.GIVE_UP and job.attempts < MOST_COPY_ATTEMPTS:
+            if may_copy_again(failure, job.attempts + 1, datetime.now(UTC) - job.at):
                 return wait_after(failure, job.attempts + 1)
             await self._conclude(conversation, job, failure.reason)
         else:
-            # An erasure cancels this activity, which must not stop between storing the file and looking for
-            # one.
+            # An erasure cancels this activity, which must still remove a file that it has just stored.
             await asyncio.shield(self._keep(conversation, job, file))
         return None
 
