@@ -20,9 +20,12 @@ STORE, MEDIA = "prosa.db", "media"
 
 def _check_files(db: sqlite3.Connection, media: Path) -> None:
     """A folder that holds none of the files that the store names is the wrong folder."""
+    # A message names its file's path before the copy is made, and still does if the copy fails.
     named = db.execute(
-        "SELECT json_extract(json_extract(body, '$.data'), '$.media.path') AS path "
-        "FROM items WHERE SK LIKE 'MSG#%' AND path IS NOT NULL"
+        "SELECT json_extract(data, '$.media.path') AS path "
+        "FROM (SELECT json_extract(body, '$.data') AS data FROM items WHERE SK LIKE 'MSG#%') "
+        "WHERE path IS NOT NULL "
+        "AND json_extract(data, '$.media.source') IS NULL AND json_extract(data, '$.error') IS NULL"
     )
     is_missing = False
     for (path,) in named:
