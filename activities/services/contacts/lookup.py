@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from activities.adapters.store.access.users import Users
 from activities.adapters.store.contacts import Alias, Contacts
 from activities.adapters.store.conversation.sessions import Sessions
-from activities.adapters.store.privacy.deletion import Deletion
 from domain.access.user_addresses import Address as Address
 from domain.messages import Channel, Sender
 from domain.session import ConversationId, Session
@@ -15,7 +14,6 @@ from domain.session import ConversationId, Session
 @dataclass
 class ContactLookup:
     contacts: Contacts
-    deletion: Deletion
     sessions: Sessions
     users: Users
 
@@ -50,7 +48,7 @@ class ContactLookup:
     async def paired_users(self, contact: str) -> set[str]:
         """Those whose pairing leads to this contact."""
         paired = set()
-        for alias in await self.deletion.aliases(contact):
+        for alias in await self.contacts.aliases(contact):
             if alias.scope == "private" and alias.kind != "email":
                 name = "channel_id" if alias.kind == "id" else "phone"
                 link = await self.users.sender_link(

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from activities.adapters.store.contacts import Alias, contact_key, tombstone_key
+from activities.adapters.store.contacts import Contacts, contact_key, tombstone_key
 from activities.adapters.store.conversation.seen import Seen
 from activities.adapters.store.conversation.sessions import session_key, stamp
 from activities.adapters.store.conversation.state import JOB
@@ -27,7 +27,7 @@ from activities.adapters.table.port import (
 from domain.conversation.jobs import session_of
 from domain.crm.events import QueuedEvent
 from domain.errors import Unavailable
-from domain.messages import Channel, Message
+from domain.messages import Message
 from domain.session import Session
 
 # Far longer than any message that was on its way to the contact can take to arrive.
@@ -40,14 +40,8 @@ class Deletion:
     def __init__(self, table: Table) -> None:
         self._table = table
 
-    async def aliases(self, contact: str) -> list[Alias]:
-        """Those that the contact has ever had. Some may since have passed to another."""
-        links = await query_all(self._table, contact_key(contact).pk, prefix="ALIAS#")
-        parts = (link["SK"].split("#", 4) for link in links)
-        return [Alias(scope, Channel(channel), kind, value) for _, scope, channel, kind, value in parts]
-
     async def drop_aliases(self, contact: str) -> None:
-        for alias in await self.aliases(contact):
+        for alias in await Contacts(self._table).aliases(contact):
             with suppress(ConditionFailed):
                 await self._table.transact([Delete(alias.key, {"contact": contact})])
 
