@@ -6,6 +6,7 @@ import pytest
 from tests.harness.waiting import eventually
 from tests.standins.evolution import DISCONNECTED, THROTTLED, UNAUTHORISED
 from tests.standins.provider import Fault
+from tests.team.desk import hire, mail_about
 from tests.whatsapp.shop import SEND_TIMEOUT, SETTLE
 
 DAY = 24 * 3600
@@ -69,6 +70,16 @@ async def test_an_operators_reply_that_fails_can_be_sent_again(shop):
     (await shop.act(session, f"messages/{reply['id']}/retry")).raise_for_status()
     assert (await marina.hear()).text == "*Olá*"
     await shop.message(session, id=reply["id"], delivery="read", error=None)
+
+
+async def test_the_operator_whose_reply_fails_is_mailed(shop):
+    marina, rui = shop.meta.customer(), await hire(shop.stack, "rui")
+    await marina.ask("oi")
+    id = (await shop.session(marina))["id"]
+    (await rui.post(f"/api/sessions/{id}/takeover")).raise_for_status()
+    marina.befall(Fault(error=131026))
+    (await rui.post(f"/api/sessions/{id}/messages", json={"text": "Olá"})).raise_for_status()
+    await mail_about(shop.stack, "rui@desk.example", id, "não foi entregue")
 
 
 async def test_a_lost_answer_is_settled_by_the_providers_word_and_not_sent_again(shop, provider):
