@@ -15,7 +15,7 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 from temporalio import activity, workflow
 from temporalio.client import Client
-from temporalio.worker import Worker
+from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner, SandboxRestrictions
 
 from activities.search_attributes import STATE
@@ -69,7 +69,7 @@ class Textbook(Loop):
 
 @workflow.defn
 class Skeleton(Loop):
-    """The commands that Prosa gives Temporal over the intake, with nothing in them."""
+    """The commands that Prosa gives Temporal over the intake, with nothing in them, run as Prosa's are."""
 
     @workflow.run
     async def run(self) -> None:
@@ -111,6 +111,8 @@ async def main(design, address, port):
         "activities": [nothing, reply],
         "workflow_runner": sandbox,
     }
+    if design == "Skeleton":
+        work |= {"workflow_runner": UnsandboxedWorkflowRunner(), "debug_mode": True}
     work |= {"workflow_task_poller_behavior": POLLERS, "activity_task_poller_behavior": POLLERS}
     async with Worker(client, task_queue=design, **work):
         config = uvicorn.Config(app, port=int(port), log_level="warning", timeout_keep_alive=75)

@@ -59,7 +59,9 @@ class Commits:
         conversation, command = request.conversation, request.command
         stored = Recalled(**vars(await self._load(conversation)))
         if command:
-            named = await self.sessions.get(command.session_id) if command.session_id else stored.session
+            named = stored.session
+            if command.session_id and not (named and named.id == command.session_id):
+                named = await self.sessions.get(command.session_id)
             stored.named = named if named and named.conversation == conversation else None
             record = await self.seen.get(conversation, command) if command.id else None
             stored.outcome = record.outcome if record else await self.unasked.refusal(conversation, command)

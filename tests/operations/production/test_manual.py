@@ -1,9 +1,10 @@
 """The reference pages are complete and true."""
 
 import re
+import subprocess
 
 from activities.config import Config
-from tests.harness.stack import ROOT
+from tests.harness.stack import PROSA, ROOT
 
 ROUTE = re.compile(r"^\| `([A-Z]+) (/\S*)` \| (\w+) \|", re.M)
 
@@ -30,3 +31,24 @@ async def test_every_route_turns_away_whom_the_manual_leaves_out(site):
         url = re.sub(r"{\w+}", "vendas", path)
         for client in [] if caller == "Anyone" else [stack.anonymous, *left_out.get(caller, [])]:
             assert (await client.request(method, url)).status_code in (401, 403), (method, path)
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in _anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
+def _anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readmes_playbook_loads_and_is_the_same_in_both_languages(tmp_path):
+    [playbook] = {re.search(r"```yaml\n(.*?)```", it.read_text(), re.S)[1] for it in ROOT.glob("README*.md")}
+    (tmp_path / "clinica.yaml").write_text(playbook)
+    subprocess.run([*PROSA, "check", tmp_path], cwd=ROOT, check=True)
