@@ -41,11 +41,16 @@ async def scale(*, conversations: int = 10_000, turns: int = 1000):
         before = cpu_seconds(worker)
         await asyncio.sleep(IDLE_SECONDS)
         idle = (cpu_seconds(worker) - before) / IDLE_SECONDS
-        woken = [await _timed(prosa, sender, *INTAKE[6]) for sender in senders[:WAKINGS]]
+        woken, cached = [], []
+        for sender in senders[:WAKINGS]:
+            woken.append(await _timed(prosa, sender, *INTAKE[6]))
+            fresh = new_id()
+            cached.append([await _timed(prosa, fresh, *turn) for turn in INTAKE[:7]][-1])
         rows += [
             [f"Worker's memory with {conversations:,} open", f"{megabytes(worker):.0f} MB"],
             ["Worker's CPU while they are idle", f"{idle:.1%} of a core"],
             ["Waking one that is not cached, at its seventh turn", _spread(woken)],
+            ["The same turn of one that is cached", _spread(cached)],
         ]
         table(["", "Measured"], rows)
 
