@@ -179,11 +179,13 @@ def _unless_in_a_loop(response: Response, turn: Turn, said: list[Inbound], *, is
         said[-1].sent_at or turn.at,
         away=is_away,
         progressed=(after.topic, after.fields, after.skipped) != (before.topic, before.fields, before.skipped)
-        or any(each.media for each in said)
+        or any(response.transcriptions.values())
         or (not is_away and not decision),
         informed=bool(decision and decision.drawn_from),
+        has_file=any(each.media for each in said),
     )
-    if response.loop.is_quiet and response.consent is None:
+    ends_a_session = response.consent is False and last and last.is_open
+    if response.loop.is_quiet and not ends_a_session:
         response.decision, response.question, response.is_unsure, response.afterword = None, None, False, True
     return response
 

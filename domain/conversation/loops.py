@@ -14,7 +14,7 @@ from domain.records import Record
 QUIET_AT = 24
 AWAY = LONG_REPEAT = 8
 SHORT_REPEAT = 4
-TOO_FAST = 3
+TOO_FAST = FILE = 3
 # Two bots may never repeat themselves, and a curious person is answered time after time too.
 TOO_FAST_BUT_ANSWERED = 1
 
@@ -46,7 +46,14 @@ class LoopWatch(Record, frozen=True):
         return len(text) >= SENTENCE and bool(self.answered_at and sent_at - self.answered_at < typing)
 
     def after(
-        self, text: str, at: datetime, *, away: bool, progressed: bool, informed: bool = False
+        self,
+        text: str,
+        at: datetime,
+        *,
+        away: bool,
+        progressed: bool,
+        informed: bool = False,
+        has_file: bool = False,
     ) -> "LoopWatch":
         """With one more round, sent `at`. `informed` says that the knowledge has an answer to it."""
         # A machine's texts often differ only in a time or a ticket's number.
@@ -60,6 +67,8 @@ class LoopWatch(Record, frozen=True):
             points = TOO_FAST_BUT_ANSWERED if progressed and not self.is_quiet else LONG_REPEAT
         elif progressed or not self.is_prompt(at):
             points = 0
+        elif has_file:
+            points = FILE
         elif is_repeat:
             points = SHORT_REPEAT
         elif self._came_too_fast(text, at):

@@ -3,6 +3,7 @@ import pytest
 from domain.access.loops import quiet_in_a_loop
 from domain.conversation.jobs import PairingMail
 from domain.conversation.payloads import Gate, Turn, Verdict
+from domain.messages import Media
 from tests.conversation.phone import CONVERSATION, SENDER, TO_SUMMARY, Phone
 
 AWAY = "Agradecemos sua mensagem. Não estamos disponíveis no momento, mas responderemos em breve."
@@ -32,6 +33,16 @@ def test_the_bot_goes_quiet_before_a_machine_and_keeps_storing(machine, start, h
     assert (
         len([each for each in phone.messages if each.author == "customer"]) == len(STARTS[start]) + rounds + 1
     )
+
+
+@pytest.mark.parametrize("start", STARTS)
+@pytest.mark.parametrize("answer", ["image", "sticker", "audio", "SAIR"])
+def test_so_it_does_before_one_that_sends_a_file_or_an_opt_out(answer, start):
+    phone, is_text = Phone(*STARTS[start]), answer == "SAIR"
+    facts = {"text": answer} if is_text else {"media": Media(kind=answer, mime_type="a/b", path="a/b")}
+    replies = [phone.say(after=1, **facts) for _ in range(15)]
+    assert replies[0]
+    assert replies[9:] == [None] * 6
 
 
 def test_a_machine_that_answers_slowly_is_found_too_and_opens_no_more_sessions():
