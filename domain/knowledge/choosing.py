@@ -65,7 +65,7 @@ class Match:
 
     @property
     def is_worth_offering(self) -> bool:
-        return self.found > 0.55 or self.missing < self.found or (self.missing <= 1 and self.focus > 0.3)
+        return self.found > 0.72 or self.missing < self.found or (self.missing <= 1 and self.focus > 0.3)
 
     @property
     def rank(self) -> tuple[float, float]:

@@ -42,6 +42,19 @@ def test_empty_cells_shift_no_value_into_another_column():
     assert read(table) == [(1, "Carro; Dia: 10; Noite: 20"), (1, "Moto; Noite: 8")]
 
 
+def test_two_cells_that_touch_do_not_cost_the_rows_below_their_columns_names():
+    table = [
+        line(200, "Item", "Quem", "Verba", bold=True),
+        line(220, "Mesa", "Todos", "10"),
+        line(240, "Estação de trabalho com gavetas Todos", "", "20"),
+        line(260, "Fone", "Todos", "30"),
+    ]
+    assert [text for _, text in read(table)][1:] == [
+        "Item: Estação de trabalho com gavetas Todos; Verba: 20",
+        "Item: Fone; Quem: Todos; Verba: 30",
+    ]
+
+
 def test_a_numbered_heading_at_the_top_of_every_page_is_no_running_header():
     pages = [
         [

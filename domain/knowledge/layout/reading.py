@@ -49,7 +49,9 @@ class _Reader:
         first, header = run[0], self.header
         # A row that stands out as the last header did is a header too.
         is_new = header and len(run) > 1 and first[0].is_bold == header[0].is_bold != run[1][0].is_bold
-        if header and not is_new and len(first) <= len(header) and _is_under(header, first):
+        # Under a bold header, a plain row is the table's even if two of its cells touch.
+        is_plain = header and header[-1].is_bold and not first[-1].is_bold
+        if header and not is_new and len(first) <= len(header) and (is_plain or _is_under(header, first)):
             self.blocks += table([self.names, *(_cells(header, row) for row in run)], page)
         elif len(run) > 1:
             self.header = _with_unnamed_columns(first, max(run, key=len))
@@ -100,7 +102,8 @@ def _with_unnamed_columns(header: list[Box], fullest: list[Box]) -> list[Box]:
 
 
 def _column_of(box: Box, header: list[Box]) -> int:
-    return max(range(len(header)), key=lambda at: box.overlap(header[at]))
+    """The first that it reaches under, or else the nearest."""
+    return max(range(len(header)), key=lambda at: min(box.overlap(header[at]), 0))
 
 
 def _is_under(header: list[Box], row: list[Box]) -> bool:
