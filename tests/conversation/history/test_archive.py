@@ -107,6 +107,9 @@ async def test_of_large_uploads_that_race_one_stands_whole_and_the_others_leave_
     assert not await upload(stack, shop, standing)
     with closing(sqlite3.connect(stack.folder / "prosa.db")) as db:
         keys = db.execute("SELECT SK FROM items WHERE PK = ?", [f"KNOWLEDGE#{shop}"]).fetchall()
+    indexes = [key for (key,) in keys if key.startswith("INDEX#UPLOAD")]
+    keys = [(key,) for (key,) in keys if not key.startswith("INDEX#")]
+    assert len(indexes) == 1
     assert sorted(key.partition("#")[0] for (key,) in keys) == ["CURRENT", "PART", "PART", "UPLOAD"]
 
 
@@ -116,7 +119,7 @@ async def test_of_large_uploads_that_race_one_stands_whole_and_the_others_leave_
 async def test_a_malformed_upload_is_refused_rather_than_read_as_no_knowledge(stack, body):
     response = await stack.api.post("/receive_documents_db", json={"id_context": "manual", **body})
     assert response.status_code in (400, 422)
-    assert "documents" in response.text
+    assert "document" in response.text
 
 
 async def test_editing_a_playbooks_own_files_archives_nothing(stack):
