@@ -170,3 +170,10 @@ def test_a_call_is_one_line_however_many_events_it_raises():
     [call] = [it for event in ("offer", "ringing") for it in read("evolution", on_the_web.call(event=event))]
     assert (call.kind, calls[0].kind, call.sender.phone) == ("call", "call", f"+{on_the_web.phone}")
     assert on_evolution({"callLogMesssage": {"isVideo": True}})[0].placeholder == "video_call"
+
+
+def test_an_order_or_a_template_is_marked_as_typed_by_nobody():
+    order = on_meta("order", {"product_items": [{"product_retailer_id": "A1", "quantity": 2}]})
+    template = on_evolution({"templateMessage": {"hydratedTemplate": {"hydratedContentText": "Chegou"}}})
+    typed = on_evolution({"conversation": "Chegou"})
+    assert [inbound.automatic for inbound in (*order, *template, *typed)] == [True, True, False]

@@ -100,12 +100,19 @@ class Content(TypedDict, total=False):
     media: Media
     placeholder: str
     opts_out: bool
+    automatic: bool
 
 
 def said(*lines: str, kind: str) -> Content:
     """The lines that are not empty; with none, a placeholder of this kind."""
     text = "\n".join(filter(None, lines))[:MAX_TEXT]
     return {"text": text} if text.strip() else {"placeholder": kind[:64] or "unknown"}
+
+
+def composed(*lines: str, kind: str) -> Content:
+    """An order, a template or a card. Nobody typed its words, so they answer no question of the bot's."""
+    content = said(*lines, kind=kind)
+    return content | {"automatic": True} if "text" in content else content
 
 
 def attached(kind: MediaKind, source: str, *, caption: Node, mime_type: Node, filename: Node) -> Content:

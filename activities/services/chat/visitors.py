@@ -167,8 +167,7 @@ class Visitors:
         return view
 
     async def _add_gate(self, seat: _Seat, view: View) -> None:
-        """What the gate said last, unless the conversation has moved on. What was typed there is never
-        kept."""
+        """What the gate said last, unless the conversation has moved on. It keeps nothing typed there."""
         if not seat.user:
             if not (gate := (await self.conversation_store.load(seat.conversation)).gate):
                 return

@@ -4,7 +4,17 @@ import json
 import re
 from collections.abc import Iterator
 
-from activities.adapters.whatsapp.payload import Content, Node, attached, button, form, money, place, said
+from activities.adapters.whatsapp.payload import (
+    Content,
+    Node,
+    attached,
+    button,
+    composed,
+    form,
+    money,
+    place,
+    said,
+)
 from domain.messages import MediaKind, Referral
 
 # Each holds the real message under `message`.
@@ -77,7 +87,7 @@ def content(key: Node, kind: str, body: Node) -> Content:
             total = _thousandths(body["totalCurrencyCode"], body["totalAmount1000"])
             order = f"#{body['orderId'].label}" if body["orderId"] else ""
             items = f"{count} × {title}" if count else title
-            return said(body["message"].text, items, total, order, kind="order")
+            return composed(body["message"].text, items, total, order, kind="order")
         case _ if kind in _MEDIA:
             return _file(key, kind, body)
     return _card_like(key, kind, body)
@@ -130,9 +140,9 @@ def _card_like(key: Node, kind: str, body: Node) -> Content:
         _thousandths(product["currencyCode"], product["priceAmount1000"]),
         _thousandths(body["currencyCodeIso4217"], body["amount1000"]),
     ]
-    read = said(*dict.fromkeys(lines), kind=kind.removesuffix("Message"))
+    read = composed(*dict.fromkeys(lines), kind=kind.removesuffix("Message"))
     if file := next((name for name in _MEDIA if header[name]["mediaKey"]), None):
-        return _file(key, file, header[file]) | {"text": read.get("text", "")}
+        return _file(key, file, header[file]) | {"text": read.get("text", ""), "automatic": True}
     return read
 
 

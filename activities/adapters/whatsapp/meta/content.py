@@ -2,7 +2,17 @@
 
 import re
 
-from activities.adapters.whatsapp.payload import Content, Node, attached, button, form, money, place, said
+from activities.adapters.whatsapp.payload import (
+    Content,
+    Node,
+    attached,
+    button,
+    composed,
+    form,
+    money,
+    place,
+    said,
+)
 from domain.messages import MessageId, Referral
 
 # A row's title may be cut short, so a choice's id carries all of it back, with the message it was made for.
@@ -82,7 +92,7 @@ def _content(message: Node) -> Content:
         case "contacts":
             return said(*map(_card, body), kind=kind)
         case "order":
-            return said(body["text"].text, *map(_item, body["product_items"]), kind=kind)
+            return composed(body["text"].text, *map(_item, body["product_items"]), kind=kind)
     return said(kind=kind)
 
 
