@@ -139,7 +139,7 @@ class Inbound(Record, frozen=True):
     referral: Referral | None = None
     # A tap on a button that stops messages, whatever its text.
     opts_out: bool = False
-    # There is evidence that the business phone sent this `staff` text by itself.
+    # Nobody typed it: an order or a template or, by the evidence, the business phone's own greeting.
     automatic: bool = False
     provider_id: str | None = None
     sent_at: AwareDatetime | None = None

@@ -20,8 +20,9 @@ def utterance_of(
     utterance = _joined(fresh or said, transcriptions)
     if original := quoted.get(said[-1].key):
         return _in_reply_to(original, session, utterance)
+    is_untyped = session.asking and all(inbound.automatic for inbound in fresh)
     # A quote that is not in the store may be of a question from long ago, or of another system's.
-    if not fresh or session.interrupted or (said[-1].quote and session.asked_at):
+    if not fresh or is_untyped or session.interrupted or (said[-1].quote and session.asked_at):
         return utterance.model_copy(update={"is_stale": True})
     return utterance
 

@@ -102,6 +102,12 @@ def test_a_reply_to_another_system_does_not_answer_the_bots_question():
     assert phone.fields == {"aparelhos": 2}
 
 
+def test_an_order_or_a_template_answers_no_question():
+    phone = Phone("tenho um vazamento")
+    assert "endereço" in phone.say("Seu pedido 881 chega amanhã", automatic=True)
+    assert phone.fields == {}
+
+
 def test_an_edit_before_the_turn_is_what_the_bot_reads():
     phone = Phone(*TO_SUMMARY[:1])
     typed = phone.inbound("20")
