@@ -60,7 +60,8 @@ def _stems(text: str) -> set[str]:
 
 def _asks_of_structure(question: str, language: str) -> bool:
     words, known = _words(question), _WORDS[language]
-    return known["figures"].isdisjoint(words) and not known["structure"].isdisjoint(words)
+    asks_a_meaning = any(f" {phrase} " in f" {' '.join(words)} " for phrase in known["defining"])
+    return known["figures"].isdisjoint(words) and (asks_a_meaning or not known["structure"].isdisjoint(words))
 
 
 def _words(text: str) -> list[str]:

@@ -57,6 +57,13 @@ class Topic(Authored):
         """All that it may ask, on any branch. A session's own are `Form.fields`."""
         return [step for step in self.questions if isinstance(step, Field)]
 
+    @property
+    def only_looks_up(self) -> bool:
+        """It reads from a system or a database, writes nothing, and ends by saying what it found."""
+        calls = [step for step in self.questions if isinstance(step, actions.CallingStep)]
+        reads = all(isinstance(step, actions.QueryStep) or getattr(step, "get", None) for step in calls)
+        return bool(calls) and reads and not self.on_confirm and any(it.end == "close" for it in self.questions)
+
     @model_validator(mode="before")
     @classmethod
     def _title(cls, data: Any) -> Any:

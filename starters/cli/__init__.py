@@ -1,5 +1,6 @@
 """The `prosa` command. Each subcommand is imported only when it runs, so that help comes at once."""
 
+import os
 import sys
 from importlib.metadata import version
 from typing import NoReturn
@@ -61,6 +62,9 @@ def main() -> None:
         app()
     except ProsaError as error:
         _fail(error.detail)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would flush to it again at exit.
+        os._exit(1)
     except ValueError as error:
         from pydantic import ValidationError
 

@@ -17,3 +17,8 @@ conversations:
     turns:
       - {user: vendas do mês, asking: mes}
       - {user: março, reply: [Vendas de Março, Carla Menezes], state: CLOSED}
+
+  - name: A pergunta já traz o mês
+    results: {vendas: [{vendedor: Carla Menezes, total: 1200.5}]}
+    turns:
+      - {user: "quanto vendemos em março?", reply: [Vendas de Março, Carla Menezes], state: CLOSED}

@@ -55,8 +55,14 @@ def hear_triage(analysis: Analysis) -> None:
     introduction.conclude(heard)
     if heard.topic or "@" in message.text or any(word.is_figure for word in message.words):
         ahead = Form(playbook, analysis.progress.model_copy(update={"topic": heard.topic}))
-        answers = Answers(replace(analysis.source, topic=playbook.topic(heard.topic)), ahead)
-        if heard.topic:
+        topic = playbook.topic(heard.topic)
+        answers = Answers(replace(analysis.source, topic=topic), ahead)
+        if topic and topic.only_looks_up:
+            # "Quanto vendemos em março?" is itself the request, so the values in it are meant.
+            answers.clauses = list(message.clauses)
+            for clause in message.clauses:
+                clause.asked = False
+        elif topic:
             wanting = (*POLITE, Cue.ASKS_PRICE)
             answers.clauses = [it for it in message.clauses if opener(it, analysis.lexicon) in wanting]
         answers.read()

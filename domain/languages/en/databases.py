@@ -8,4 +8,5 @@ WORDS = {
     # How the words for a business's usual figures begin.
     "measures": words("revenue profit turnover sell sold stock overdue"),
     "structure": words("table tables column columns field fields mean means stored"),
+    "defining": {"what is a", "what is an", "what is meant"},
 }

@@ -8,4 +8,5 @@ WORDS = {
     # How the words for a business's usual figures begin.
     "measures": words("fatur lucr receita vendemos vendeu vendid estoque inadimpl"),
     "structure": words("tabela tabelas coluna colunas campo campos significa guarda armazena"),
+    "defining": {"o que e", "o que sao", "que quer dizer"},
 }
