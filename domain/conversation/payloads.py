@@ -91,7 +91,7 @@ class CommitResult(Stored):
     replaces: dict[str, MessageId] = {}
 
 
-class Status(BaseModel):
+class ConversationStatus(BaseModel):
     """The answer to the `state` query."""
 
     session_id: str | None = None

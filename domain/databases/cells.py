@@ -61,7 +61,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Survey:
+class ColumnProfile:
     """What was found in one column."""
 
     title: str
@@ -78,7 +78,7 @@ class Survey:
 
 
 def read_columns(
-    columns: Sequence[Survey], *, language: str, locale: str | None, delimiter: str
+    columns: Sequence[ColumnProfile], *, language: str, locale: str | None, delimiter: str
 ) -> tuple[list[Reading | None], list[str]]:
     """Each column's reading, None for text, and remarks on those that only a setting could settle."""
     shown = {it.whole[0].convention for it in columns if len(it.whole) == 1}
@@ -105,7 +105,7 @@ def read_columns(
     return readings, remarks
 
 
-def _as_text(column: Survey) -> list[str]:
+def _as_text(column: ColumnProfile) -> list[str]:
     """A sum that passed over a cell would be wrong, and amounts or dates kept as text would sort wrongly."""
     best = max(column.fits, key=column.fits.__getitem__, default=None)
     if not best or 2 * column.fits[best] < column.filled:
@@ -117,5 +117,5 @@ def _as_text(column: Survey) -> list[str]:
     raise Invalid("mixed_column", f"{at} is not a {best.kind} like the others. {fix}")
 
 
-def _at(column: Survey, cell: Cell) -> str:
+def _at(column: ColumnProfile, cell: Cell) -> str:
     return f"line {cell.line}, column '{column.title}': '{cell.text.removeprefix(NUMBER_MARK)[:40]}'"

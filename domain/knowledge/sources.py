@@ -42,7 +42,7 @@ class KeptDocument(Record, ListedDocument):
         return ListedDocument(**{name: getattr(self, name) for name in ListedDocument.model_fields})
 
 
-class Uploads(Record):
+class UploadedSources(Record):
     """What admins have added to a context."""
 
     documents: list[KeptDocument] = Field(default=[])

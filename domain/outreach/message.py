@@ -23,7 +23,7 @@ class OutreachStatus(StrEnum):
     FAILED = "failed"
 
 
-class Wording(Record):
+class OutreachWording(Record):
     """With both a text and a template, the template goes only where Meta takes no text."""
 
     text: str | None = None
@@ -34,7 +34,7 @@ class Wording(Record):
     carried: Carried | None = None
 
 
-class Outreach(Wording):
+class Outreach(OutreachWording):
     id: str
     context: str
     # Empty until it is stored: only that makes a contact of a number that never wrote.

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import AwareDatetime, BaseModel, Field, StringConstraints, model_validator
 
 from domain.fields import FieldValue
-from domain.outreach.message import Wording
+from domain.outreach.message import OutreachWording
 from domain.playbook.model import Playbook
 from domain.playbook.templates import fill_template
 
@@ -32,10 +32,10 @@ class FirstMessage(BaseModel, coerce_numbers_to_str=True):
             raise ValueError("params need a template")
         return self
 
-    def wording(self, playbook: Playbook) -> Wording:
+    def wording(self, playbook: Playbook) -> OutreachWording:
         if not self.template:
-            return Wording(text=self.text)
-        return Wording(
+            return OutreachWording(text=self.text)
+        return OutreachWording(
             template=self.template, params=fill_template(playbook, self.template, self.params)[0].params
         )
 

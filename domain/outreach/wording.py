@@ -10,7 +10,7 @@ from domain.errors import Invalid
 from domain.fields import FieldValue
 from domain.fields.stored import RefusedValueError, validate
 from domain.messages import Channel, Sender
-from domain.outreach.message import Wording
+from domain.outreach.message import OutreachWording
 from domain.playbook.model import Playbook
 from domain.playbook.templates import fill_template, offered_templates
 from domain.playbook.topic import Topic
@@ -72,7 +72,7 @@ def checked_fields(
     return stored
 
 
-def opening_for(playbook: Playbook, wording: Wording, to: Recipient, at: datetime) -> Opening:
+def opening_for(playbook: Playbook, wording: OutreachWording, to: Recipient, at: datetime) -> Opening:
     """Raises `Invalid` if these words cannot reach them at that time."""
     takes_text, template, text = to.takes_text(at), None, wording.text or ""
     if wording.template and not (text and takes_text):

@@ -62,7 +62,9 @@ class Topic(Authored):
         """It reads from a system or a database, writes nothing, and ends by saying what it found."""
         calls = [step for step in self.questions if isinstance(step, actions.CallingStep)]
         reads = all(isinstance(step, actions.QueryStep) or getattr(step, "get", None) for step in calls)
-        return bool(calls) and reads and not self.on_confirm and any(it.end == "close" for it in self.questions)
+        return (
+            bool(calls) and reads and not self.on_confirm and any(it.end == "close" for it in self.questions)
+        )
 
     @model_validator(mode="before")
     @classmethod

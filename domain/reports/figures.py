@@ -18,7 +18,7 @@ from domain.session import Session
 from domain.states import CloseReason, HandoffReason, SessionState
 
 
-class Cell(NamedTuple):
+class CountKey(NamedTuple):
     """What counts are kept under. An empty name stands for no team, or for the bot."""
 
     day: date
@@ -28,16 +28,16 @@ class Cell(NamedTuple):
 
 def team_counts(
     playbook: Playbook, revision: Revision, at: datetime
-) -> Iterator[tuple[Cell, dict[str, int]]]:
+) -> Iterator[tuple[CountKey, dict[str, int]]]:
     """A rating counts on its own day, and all else on the day of the handoff."""
     session = revision.session
     team = session.team if session.handoff_at else playbook.team_for(session.progress.topic)
     if session.rating != revision.rating_before:
         ratings = Counter({f"rating:{session.rating}": 1, f"rating:{revision.rating_before}": -1})
         del ratings["rating:None"]
-        yield Cell(day_of(playbook, at), team or "", session.owner or ""), ratings
+        yield CountKey(day_of(playbook, at), team or "", session.owner or ""), ratings
     if session.handoff_at and (counts := _service(playbook, revision, session.handoff_at)):
-        yield Cell(day_of(playbook, session.handoff_at), team or "", session.owner or ""), counts
+        yield CountKey(day_of(playbook, session.handoff_at), team or "", session.owner or ""), counts
 
 
 def _service(playbook: Playbook, revision: Revision, began: datetime) -> dict[str, int]:

@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile(r"(,? ?)\{([\w-]+)\}")
 
 
 @dataclass(frozen=True)
-class Answered:
+class FilledField:
     id: str
     label: str
     value: FieldValue
@@ -33,7 +33,7 @@ def fields_in(playbook: Playbook, session: Session) -> dict[str, Field]:
     return {field.id: field for field in fields}
 
 
-def answers_of(playbook: Playbook, session: Session) -> list[Answered]:
+def answers_of(playbook: Playbook, session: Session) -> list[FilledField]:
     fields = fields_in(playbook, session)
     return [_answered(playbook, id, value, fields.get(id)) for id, value in session.progress.fields.items()]
 
@@ -45,7 +45,7 @@ def labelled_fields(playbook: Playbook, session: Session) -> list[tuple[str, str
     return rows + [(answer.label, answer.shown) for answer in answers_of(playbook, session)]
 
 
-def known_of(playbook: Playbook, session: Session) -> list[Answered]:
+def known_of(playbook: Playbook, session: Session) -> list[FilledField]:
     """The registration data, from this session or an earlier one."""
     known = session.progress.known | session.progress.fields
     return [
@@ -110,6 +110,6 @@ def correction(
     return values, "; ".join(changes)
 
 
-def _answered(playbook: Playbook, id: str, value: FieldValue, field: Field | None) -> Answered:
+def _answered(playbook: Playbook, id: str, value: FieldValue, field: Field | None) -> FilledField:
     shown = display(field or Field.model_construct(id=id, ask=id), value, playbook)
-    return Answered(id, field.label if field else id, value, shown, field)
+    return FilledField(id, field.label if field else id, value, shown, field)

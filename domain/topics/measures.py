@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Trial:
     """A label is a topic's id or a heading of the knowledge."""
 
     line: int
@@ -49,7 +49,7 @@ class Measures:
     accuracy: Share
 
     @classmethod
-    def of(cls, attempts: Sequence[Attempt]) -> "Measures":
+    def of(cls, attempts: Sequence[Trial]) -> "Measures":
         labelled = [attempt for attempt in attempts if attempt.expected]
         return cls(
             right=_share([attempt.is_right for attempt in labelled]),
@@ -63,7 +63,7 @@ class Measures:
         )
 
 
-def confusions(attempts: Sequence[Attempt]) -> list[tuple[tuple[str, str], int]]:
+def confusions(attempts: Sequence[Trial]) -> list[tuple[tuple[str, str], int]]:
     """How often each label was taken for another, or offered after it. The commonest first."""
     firsts = (
         (each.expected, (*each.given, *each.offered, None)[0]) for each in attempts if not each.is_right
@@ -73,7 +73,7 @@ def confusions(attempts: Sequence[Attempt]) -> list[tuple[tuple[str, str], int]]
     ).most_common()
 
 
-def misses(attempts: Sequence[Attempt]) -> list[Attempt]:
+def misses(attempts: Sequence[Trial]) -> list[Trial]:
     """The costliest first: what was mistaken, then what was not even offered."""
     missed = (attempt for attempt in attempts if not attempt.is_right)
     return sorted(missed, key=lambda each: (not each.is_mistaken, not each.expected, each.is_in_reach))

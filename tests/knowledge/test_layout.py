@@ -1,7 +1,7 @@
 """Pages as a PDF's reader leaves them, for what the samples are too small to hold."""
 
 from domain.knowledge.layout.margins import without_margins
-from domain.knowledge.layout.pieces import Body, Page, Piece
+from domain.knowledge.layout.pieces import Body, Piece, PrintedPage
 from domain.knowledge.layout.reading import blocks_of
 
 
@@ -15,7 +15,8 @@ def line(baseline, *cells, size=10, bold=False):
 
 def read(*lines_by_page):
     pages = [
-        Page(n, 800, [piece for each in lines for piece in each]) for n, lines in enumerate(lines_by_page, 1)
+        PrintedPage(n, 800, [piece for each in lines for piece in each])
+        for n, lines in enumerate(lines_by_page, 1)
     ]
     body = Body.of(pages)
     return [(block.page, block.text) for block in blocks_of(without_margins(pages, body), body)]

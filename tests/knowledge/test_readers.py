@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from activities.adapters.knowledge.apart import Died, run_apart
-from activities.adapters.knowledge.documents import Content, read_documents
+from activities.adapters.knowledge.documents import DocumentContent, read_documents
 from activities.adapters.knowledge.index import Index
 from activities.adapters.playbook.files import BrokenFiles
 from activities.adapters.playbook.folder import Playbooks
@@ -24,7 +24,7 @@ MANUALS = ["manual.md", "manual.pdf", "columns.pdf", "manual.docx", "manual.html
 
 
 def read(name, data=None):
-    content = Content(name, (SAMPLES / name).read_bytes() if data is None else data)
+    content = DocumentContent(name, (SAMPLES / name).read_bytes() if data is None else data)
     return read_documents([content], "pt-BR", "playbook")[0]
 
 

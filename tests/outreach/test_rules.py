@@ -10,7 +10,7 @@ from domain.conversation.opening import speak_first
 from domain.dialogue.progress import Offer, Progress
 from domain.errors import Conflict, Invalid
 from domain.messages import Channel, Sender
-from domain.outreach.message import Wording
+from domain.outreach.message import OutreachWording
 from domain.outreach.nudges import next_nudge, spend_nudges
 from domain.outreach.openings import is_busy
 from domain.outreach.reference import OutreachReference
@@ -175,7 +175,7 @@ def test_a_late_reminder_goes_while_half_of_its_notice_is_left():
 def test_evolution_is_never_sent_a_template_that_has_no_text():
     clinic, to = playbook(templates=[{"name": "oi"}]), Recipient(Sender(channel=Channel.EVOLUTION))
     with pytest.raises(Invalid, match="Give it a text"):
-        opening_for(clinic, Wording(template="oi"), to, at("10:00"))
+        opening_for(clinic, OutreachWording(template="oi"), to, at("10:00"))
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from domain.dialogue.progress import Progress
 from domain.messages import Author, CallRecord, Referral, Sender
 from domain.playbook.model import Playbook
 from domain.reports.counts import day_counts
-from domain.reports.figures import Cell, Figures, Spread, team_counts
+from domain.reports.figures import CountKey, Figures, Spread, team_counts
 from domain.reports.leads import LeadSheet, Phone
 from domain.reports.periods import Period, after_business_seconds, business_seconds
 from domain.session import ConversationId
@@ -90,7 +90,7 @@ def test_a_wait_over_the_weekend_counts_its_open_hours_on_the_day_of_the_handoff
         session = change.revisions[0].session
         counts.update(day_counts(SHOP, change))
         for cell, figures in team_counts(SHOP, change.revisions[0], change.at):
-            assert cell == Cell(date(2027, 3, 5), "", "ana")
+            assert cell == CountKey(date(2027, 3, 5), "", "ana")
             counts.update(figures)
     figures = Figures.of(counts, sessions=1, handoffs=1, bot=0)
     assert (counts["takeover_seconds"], figures.first_response.median, figures.resolution.p90) == (
@@ -105,7 +105,7 @@ def test_a_rating_counts_once_for_the_owner():
     change = Change(conversation=PLACE, at=local(8, 9))
     change.revise(opened(local(5, 9), SessionState.CLOSED, owner="ana", rating=2)).rating = 5
     [(cell, counts)] = team_counts(SHOP, change.revisions[0], change.at)
-    assert (cell, counts) == (Cell(date(2027, 3, 8), "", "ana"), {"rating:5": 1, "rating:2": -1})
+    assert (cell, counts) == (CountKey(date(2027, 3, 8), "", "ana"), {"rating:5": 1, "rating:2": -1})
 
 
 def test_a_form_left_at_the_summary_and_a_systems_failure_are_counted():

@@ -3,10 +3,10 @@
 from temporalio import workflow
 
 from activities.search_attributes import HANDOFF_REASON, OWNER, STATE
-from domain.conversation.payloads import Status
+from domain.conversation.payloads import ConversationStatus
 
 
-def show(status: Status) -> None:
+def show(status: ConversationStatus) -> None:
     """An upsert costs the server as much as half a turn, so only what changed is sent."""
     shown = workflow.info().typed_search_attributes
     values = {STATE: status.state, OWNER: status.owner, HANDOFF_REASON: status.handoff_reason}
@@ -20,7 +20,7 @@ def show(status: Status) -> None:
     workflow.set_current_details(_details(status))
 
 
-def _details(status: Status) -> str:
+def _details(status: ConversationStatus) -> str:
     deadline = status.deadline
     facts = {
         "State": "waiting to pair" if status.pairing else status.state,

@@ -14,12 +14,12 @@ from domain.conversation.deadlines import meet_deadline
 from domain.conversation.opening import speak_first
 from domain.conversation.payloads import (
     CommitResult,
+    ConversationStatus,
     FinishedCall,
     Parked,
     Recall,
     Recalled,
     Start,
-    Status,
     Stored,
     Turn,
     TurnPlan,
@@ -93,8 +93,8 @@ class Conversation:
         return order.outcome
 
     @workflow.query
-    def state(self) -> Status:
-        return Status.of(self._stored, len(self._mailbox.messages), len(self._outbox))
+    def state(self) -> ConversationStatus:
+        return ConversationStatus.of(self._stored, len(self._mailbox.messages), len(self._outbox))
 
     # A turn
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from activities.adapters.sheets import LongSheet, text_of
-from domain.databases.cells import NOTHING, NUMBER_MARK, READINGS, Cell, Reading, Survey, read_columns
+from domain.databases.cells import NOTHING, NUMBER_MARK, READINGS, Cell, ColumnProfile, Reading, read_columns
 from domain.databases.questions import is_total
 from domain.databases.tables import sql_name
 from domain.errors import Invalid, TooLarge
@@ -51,7 +51,7 @@ def load_sheet(
     remarks += _drop_footer(db, cells)
     as_text = set(map(sql_name, database.text))
     surveys = [
-        Survey(title, 0, {}, {}) if sql_name(title) in as_text else _survey(db, cell, title)
+        ColumnProfile(title, 0, {}, {}) if sql_name(title) in as_text else _survey(db, cell, title)
         for cell, title in zip(cells, titles, strict=True)
     ]
     readings, settled = read_columns(
@@ -126,12 +126,12 @@ def _drop_bare_sum(db: DuckDBPyConnection, table: str) -> list[str]:
     return []
 
 
-def _survey(db: DuckDBPyConnection, cell: str, title: str) -> Survey:
+def _survey(db: DuckDBPyConnection, cell: str, title: str) -> ColumnProfile:
     filled = f"SELECT line, {cell} AS cell FROM temp.raw WHERE NOT regexp_full_match({cell}, '{NOTHING}')"
     sample = [text for _, text in db.execute(f"{filled} LIMIT {SAMPLE}").fetchall()]
     likely = [it for it in READINGS if any(map(re.compile(it.pattern).fullmatch, sample))]
     if not likely:
-        return Survey(title, 0, {}, {})
+        return ColumnProfile(title, 0, {}, {})
     db.execute(
         "CREATE OR REPLACE TEMP TABLE cells AS"
         f" SELECT cell, min(line) AS line, count(*) AS times FROM ({filled}) GROUP BY cell"
@@ -147,7 +147,7 @@ def _survey(db: DuckDBPyConnection, cell: str, title: str) -> Survey:
     fits = {reading: total - count for reading, (count, _) in misses.items()}
     kind = next((it.kind for it in likely if fits[it] == total), "")
     doubt = first(_DOUBTFUL[kind])[1] if kind in _DOUBTFUL else None
-    return Survey(title, total, fits, {it: stray for it, (_, stray) in misses.items() if stray}, doubt)
+    return ColumnProfile(title, total, fits, {it: stray for it, (_, stray) in misses.items() if stray}, doubt)
 
 
 def _converted(db: DuckDBPyConnection, cell: str, title: str, reading: Reading | None) -> str:

@@ -28,7 +28,7 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _SMALL_BYTES = 100_000
 
 
-class Content(NamedTuple):
+class DocumentContent(NamedTuple):
     name: str
     data: bytes
     # In place of the document's own.
@@ -36,7 +36,7 @@ class Content(NamedTuple):
 
 
 def read_documents(
-    files: list[Content], language: str, origin: Literal["playbook", "upload"]
+    files: list[DocumentContent], language: str, origin: Literal["playbook", "upload"]
 ) -> list[KeptDocument]:
     """Blocks. An upload is always read in another process, where a crash of its reader harms nothing."""
     if origin == "playbook" and sum(len(file.data) for file in files) <= _SMALL_BYTES:
@@ -51,7 +51,7 @@ def read_documents(
 
 
 def _read_all(
-    files: list[Content], language: str, origin: Literal["playbook", "upload"]
+    files: list[DocumentContent], language: str, origin: Literal["playbook", "upload"]
 ) -> list[KeptDocument]:
     kept = []
     for name, data, title in files:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from activities.adapters.knowledge.documents import (
     KNOWLEDGE_SUFFIXES,
-    Content,
+    DocumentContent,
     check_kind_and_size,
     read_documents,
 )
@@ -30,7 +30,7 @@ def read_knowledge(folder: Path, name: str, language: str) -> list[KeptDocument]
             check_kind_and_size(shown, status.st_size)
             key, version = (path.absolute(), shown, language), (status.st_mtime_ns, status.st_size)
             is_known = key in _read and _read[key][0] == version
-            files[key] = version, None if is_known else Content(shown, path.read_bytes())
+            files[key] = version, None if is_known else DocumentContent(shown, path.read_bytes())
         except OSError as error:
             raise Invalid("unreadable_file", f"'{shown}' cannot be read: {error.strerror}") from None
     unread = {key: content for key, (_, content) in files.items() if content}

@@ -10,7 +10,7 @@ from activities.adapters.knowledge.terms import Synonyms, terms_of
 from domain.knowledge.choosing import answer, choose
 from domain.knowledge.passages import Passage, passages
 from domain.knowledge.results import SearchResult
-from domain.knowledge.sources import KeptDocument, Knowledge, Uploads
+from domain.knowledge.sources import KeptDocument, Knowledge, UploadedSources
 
 # BM25 picks this many passages, which are then read closely.
 SHORTLIST = 8
@@ -47,6 +47,6 @@ def saved_index(
     files: list[KeptDocument], sent: bytes, uploads: bytes, language: str, synonyms: Synonyms
 ) -> bytes:
     """All that a context knows, indexed. It takes and gives bytes, so that another process can do it."""
-    knowledge, added = Knowledge.model_validate_json(sent), Uploads.model_validate_json(uploads)
+    knowledge, added = Knowledge.model_validate_json(sent), UploadedSources.model_validate_json(uploads)
     found = passages([*files, *added.documents, *knowledge.documents], knowledge.tables)
     return Postings.of(found, terms_of(language, synonyms)).save()

@@ -29,7 +29,7 @@ _LIST_OF_NAMES = re.compile(r"\w [A-ZÀ-Ý]\w+, (?:\w{1,3} )?[A-ZÀ-Ý]\w+")
 
 
 @dataclass(frozen=True)
-class Word:
+class QuestionWord:
     # The index's stems that it may stand for, and how surely.
     stems: dict[str, float]
     weight: float
@@ -105,7 +105,7 @@ class Question:
         is_known = word in self._terms.empty or self._terms.stem(word) in self._postings
         return word if is_known else misspelt_from(word, self._postings.words, self._terms) or word
 
-    def _read(self, word: str, may_be_a_name: bool) -> Word:
+    def _read(self, word: str, may_be_a_name: bool) -> QuestionWord:
         postings, stem = self._postings, self._terms.stem(word)
         stems = dict.fromkeys(self._terms.related.get(stem, ()), RELATED)
         if len(stem) >= SHORTEST_AKIN and stem.isalpha():
@@ -115,7 +115,7 @@ class Question:
         having = len(postings.having(max(stems, key=stems.__getitem__))[0]) if stems else 1
         # A word that no passage has, or only one, weighs 1; a word that all have, about 0.3.
         rarity = 1 - 0.7 * math.log(having, postings.size + 2)
-        return Word(
+        return QuestionWord(
             stems,
             rarity * (VAGUE if word in self._terms.vague else 1),
             may_be_a_name and word.isalpha() and not stems,

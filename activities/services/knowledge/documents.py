@@ -9,14 +9,21 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import PureWindowsPath
 
-from activities.adapters.knowledge.documents import Content, check_kind_and_size, read_documents
+from activities.adapters.knowledge.documents import DocumentContent, check_kind_and_size, read_documents
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.store.knowledge import KnowledgeStore, Series
 from activities.adapters.table.port import ConditionFailed
 from activities.services.knowledge.indexes import SOURCES, Indexes, Replaced
 from domain.errors import NotFound, TooLarge
 from domain.knowledge.refusals import MAX_UPLOADED_CHARACTERS
-from domain.knowledge.sources import KeptDocument, Knowledge, ListedDocument, Uploads, entry, upload_id
+from domain.knowledge.sources import (
+    KeptDocument,
+    Knowledge,
+    ListedDocument,
+    UploadedSources,
+    entry,
+    upload_id,
+)
 from domain.playbook.model import Playbook
 
 # Of the documents that a program sent, so many are listed.
@@ -49,7 +56,7 @@ class Documents:
         name = unicodedata.normalize("NFC", PureWindowsPath(name).name)[-200:]
         check_kind_and_size(name, len(data))
         async with self._reading:
-            file = Content(name, data, " ".join(title.split()))
+            file = DocumentContent(name, data, " ".join(title.split()))
             [document] = await asyncio.to_thread(read_documents, [file], playbook.language, "upload")
         return await self._add(playbook, document.model_copy(update={"id": upload_id(name)}), by)
 
@@ -82,7 +89,7 @@ class Documents:
         self, playbook: Playbook, change: Callable[[list[KeptDocument]], list[KeptDocument]]
     ) -> None:
         def changed(content: bytes) -> bytes:
-            uploads = Uploads.model_validate_json(content)
+            uploads = UploadedSources.model_validate_json(content)
             uploads.documents = change(uploads.documents)
             return uploads.model_dump_json().encode()
 
@@ -96,7 +103,7 @@ class Documents:
 
 
 def _uploads_in(content: bytes) -> list[ListedDocument]:
-    return [document.listed() for document in Uploads.model_validate_json(content).documents]
+    return [document.listed() for document in UploadedSources.model_validate_json(content).documents]
 
 
 def _sent_in(content: bytes) -> list[ListedDocument]:

@@ -11,7 +11,7 @@ from domain.conversation.commands import AuditEntry
 from domain.messages import Message
 from domain.playbook.sections import CannedReply
 from domain.session import Session
-from domain.team.customer import Answered, answers_of, known_of, personalised
+from domain.team.customer import FilledField, answers_of, known_of, personalised
 from domain.team.operators import Operator
 from domain.team.rows import InboxRow
 
@@ -35,7 +35,7 @@ class SessionDetails(InboxRow):
     has_newer_messages: bool
     session_count: int
     known: list[tuple[str, str]]
-    answers: list[Answered]
+    answers: list[FilledField]
     canned: list[CannedReply]
     # Those to whom it could be handed.
     colleagues: list[str]

@@ -19,7 +19,7 @@ from domain.playbook.simulation import Simulation
 from domain.playbook.validation import unknown
 from domain.steps.calls import CallResult
 from domain.topics.guess import MOST_OFFERED
-from domain.topics.measures import Attempt
+from domain.topics.measures import Trial
 
 MOST_PROBLEMS = 10
 
@@ -27,7 +27,7 @@ MOST_PROBLEMS = 10
 @dataclass(frozen=True)
 class Evaluation:
     playbook: Playbook
-    attempts: list[Attempt]
+    attempts: list[Trial]
 
 
 def evaluate_messages(
@@ -77,7 +77,7 @@ class _Bot:
                 )
         return [(line, cause) for cause, line in found.items()]
 
-    def attempt(self, message: LabelledMessage, sheet: MessageSheet) -> Attempt:
+    def attempt(self, message: LabelledMessage, sheet: MessageSheet) -> Trial:
         results: list[SearchResult] = []
 
         def search(question: str) -> SearchResult:
@@ -94,7 +94,7 @@ class _Bot:
         topic = progress.topic if progress and "topic" in sheet.columns else None
         choices = played.choices if len(played.choices) <= MOST_OFFERED else []
         offered = [self._topics.get(_key(choice)) or self._headings.get(_key(choice)) for choice in choices]
-        return Attempt(
+        return Trial(
             line=message.line,
             text=message.text,
             expected=self._topics.get(_key(message.topic)) or self._headings.get(_key(message.heading)),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from domain.knowledge.layout.pieces import Body, Page, Piece
+from domain.knowledge.layout.pieces import Body, Piece, PrintedPage
 
 _ENDS = (".", "?", "!", ":")
 
@@ -37,7 +37,7 @@ def joined(lines: list[str]) -> str:
     return text
 
 
-def rows_of(page: Page, body: Body) -> list[list[Box]]:
+def rows_of(page: PrintedPage, body: Body) -> list[list[Box]]:
     """A paragraph is a row of one box."""
     boxes: list[Box] = []
     for piece, following in zip_longest(page.pieces, page.pieces[1:]):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from domain.knowledge.layout.pieces import Body, Page, Piece
+from domain.knowledge.layout.pieces import Body, Piece, PrintedPage
 
 # The share of a page, at its top and at its bottom, in which they may stand.
 _MARGIN = 0.14
@@ -14,7 +14,7 @@ _PAGE_NUMBER = re.compile(r"[-– ]*(p\w{0,5}\.? ?)?\d{1,4}( ?(/|\w\w) ?\d{1,4})
 Line = list[Piece]
 
 
-def without_margins(pages: Sequence[Page], body: Body) -> list[Page]:
+def without_margins(pages: Sequence[PrintedPage], body: Body) -> list[PrintedPage]:
     edges = [[[*_outer_lines(page, edge, body)] for edge in (0, page.height)] for page in pages]
     counts = Counter(
         key
@@ -46,7 +46,7 @@ def without_margins(pages: Sequence[Page], body: Body) -> list[Page]:
     return [replace(page, pieces=[each for each in page.pieces if id(each) not in running]) for page in pages]
 
 
-def _outer_lines(page: Page, edge: float, body: Body) -> Iterator[Line]:
+def _outer_lines(page: PrintedPage, edge: float, body: Body) -> Iterator[Line]:
     """The lines in one margin, from the edge in, as far as a table's rows, which repeat but are content."""
     lines: list[Line] = []
     for piece in sorted(page.pieces, key=lambda piece: abs(piece.baseline - edge))[:100]:

@@ -37,7 +37,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Page:
+class PrintedPage:
     number: int
     height: float
     # In the order in which they were written, which is mostly the order of reading.
@@ -53,7 +53,7 @@ class Body:
     leading: float
 
     @classmethod
-    def of(cls, pages: Sequence[Page]) -> "Body":
+    def of(cls, pages: Sequence[PrintedPage]) -> "Body":
         sizes, leadings = Counter[float](), Counter[float]()
         for page in pages:
             for piece in page.pieces:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from domain.knowledge.blocks import LOWEST_LEVEL, MAX_HEADING, Block, paragraph, table
 from domain.knowledge.excerpts import is_item, sentences
 from domain.knowledge.layout.boxes import Box, joined, rows_of
-from domain.knowledge.layout.pieces import Body, Page
+from domain.knowledge.layout.pieces import Body, PrintedPage
 
 # A line of a table of contents, which has a heading's words and none of its answers.
 _CONTENTS = re.compile(r"(\. ?){5,}\d+$")
@@ -16,7 +16,7 @@ _CONTENTS = re.compile(r"(\. ?){5,}\d+$")
 _LONGEST_CELL = 600
 
 
-def blocks_of(pages: Sequence[Page], body: Body) -> list[Block]:
+def blocks_of(pages: Sequence[PrintedPage], body: Body) -> list[Block]:
     large = {piece.size for page in pages for piece in page.pieces if piece.size > 1.08 * body.size}
     reader = _Reader(body, sorted(large, reverse=True))
     for page in pages:
@@ -34,7 +34,7 @@ class _Reader:
     header: list[Box] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
 
-    def read(self, page: Page) -> None:
+    def read(self, page: PrintedPage) -> None:
         run: list[list[Box]] = []
         for row in (*rows_of(page, self.body), []):
             if run and not _is_under(run[0], row):

@@ -7,7 +7,7 @@ from pathlib import Path
 from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.topics.messages import read_messages
 from activities.services.topics.evaluation import evaluate_messages
-from domain.topics.measures import Attempt, Measures, confusions
+from domain.topics.measures import Measures, Trial, confusions
 from domain.topics.measures import misses as misses_of
 
 MOST_CONFUSIONS = 10
@@ -68,7 +68,7 @@ def _on_one_line(text: str) -> str:
     return " ".join(text.split())[:120]
 
 
-def _fate(attempt: Attempt) -> str:
+def _fate(attempt: Trial) -> str:
     expected = f"expected {attempt.expected or 'nothing'}"
     if attempt.given:
         return f"{expected}; got {' and '.join(label or 'a passage' for label in attempt.given)}"

@@ -50,7 +50,7 @@ class Reply(BaseModel):
         return self
 
 
-class Note(BaseModel):
+class NoteBody(BaseModel):
     text: str = Field(min_length=1, max_length=MAX_MESSAGE)
     message_id: Optional = None
 

@@ -16,7 +16,16 @@ from starters.http.auth import Admin, Person, Reader
 from starters.http.conversation.views import MessageView, SessionView
 from starters.http.injection import Uses
 from starters.http.paging import Cursor, Limit, Page, SealedCursors
-from starters.http.team.bodies import Closing, Given, Labelling, Note, OwnersClosing, Reply, Short, Transfer
+from starters.http.team.bodies import (
+    Closing,
+    Given,
+    Labelling,
+    NoteBody,
+    OwnersClosing,
+    Reply,
+    Short,
+    Transfer,
+)
 
 router = APIRouter(prefix="/api", tags=["Team"])
 
@@ -120,7 +129,7 @@ async def retry(
 
 @router.post("/sessions/{id}/notes", status_code=201)
 async def add_note(
-    body: Note, operator: Person, session: Visible, actions: Uses[OperatorActions]
+    body: NoteBody, operator: Person, session: Visible, actions: Uses[OperatorActions]
 ) -> MessageView:
     """A note that the customer never sees."""
     return MessageView.of(await actions.note(operator, session, body.text, body.message_id))

@@ -14,7 +14,7 @@ from pypdfium2 import raw
 from domain.knowledge import refusals
 from domain.knowledge.blocks import ParsedDocument, titled
 from domain.knowledge.layout.margins import without_margins
-from domain.knowledge.layout.pieces import Body, Page, Piece, pieces_of
+from domain.knowledge.layout.pieces import Body, Piece, PrintedPage, pieces_of
 from domain.knowledge.layout.reading import blocks_of
 
 # PDFium's mark for a hyphen that ends a line.
@@ -56,7 +56,7 @@ def read(data: bytes, name: str, language: str) -> ParsedDocument:
     return titled(blocks_of(pages, body), "" if _NO_TITLE.search(title) else title, len(pages))
 
 
-def _page(page: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
+def _page(page: pdfium.PdfPage, number: int) -> tuple[PrintedPage, bool]:
     """Its text, and whether it has a picture."""
     try:
         words = list(_words(page.get_textpage()))
@@ -68,7 +68,7 @@ def _page(page: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
         for word in kept:
             word.baseline = max(edges) - word.baseline
         has_picture = len(kept) < 200 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        return Page(number, max(edges) - min(edges), pieces_of(kept)), has_picture
+        return PrintedPage(number, max(edges) - min(edges), pieces_of(kept)), has_picture
     finally:
         page.close()
 

@@ -24,7 +24,7 @@ from activities.adapters.table.port import (
 from domain.conversation.change import Change
 from domain.playbook.model import Playbook
 from domain.reports.counts import day_counts, live_counts
-from domain.reports.figures import Cell, team_counts
+from domain.reports.figures import CountKey, team_counts
 from domain.reports.periods import day_of
 from domain.states import SessionState
 
@@ -41,7 +41,7 @@ class Counters:
 
     def count(self, playbook: Playbook, change: Change) -> Iterator[Operation]:
         """A team's items need no shards: each is one operator's, who does one thing at a time."""
-        cells = defaultdict[Cell, Counter[str]](Counter)
+        cells = defaultdict[CountKey, Counter[str]](Counter)
         for revision in change.revisions:
             for cell, figures in team_counts(playbook, revision, change.at):
                 cells[cell].update(figures)
@@ -67,11 +67,11 @@ class Counters:
                     days[day].update(_history(item))
         return days
 
-    async def by_team(self, context: str, first: date, last: date) -> dict[Cell, dict[str, int]]:
+    async def by_team(self, context: str, first: date, last: date) -> dict[CountKey, dict[str, int]]:
         cells = {}
         for item in await self._between(context, f"TEAM#{first}", f"TEAM#{last}~"):
             _, day, team, operator = item["SK"].split("#", 3)
-            cells[Cell(date.fromisoformat(day), team, operator)] = _history(item)
+            cells[CountKey(date.fromisoformat(day), team, operator)] = _history(item)
         return cells
 
     async def settle(self, context: str, today: date) -> None:
