@@ -8,7 +8,7 @@ from activities.adapters.playbook.folder import Playbooks
 from activities.adapters.topics.collisions import collisions
 from domain.databases.tables import QueryFailed
 from domain.errors import ProsaError
-from domain.playbook.actions import QueryStep, RemindStep
+from domain.playbook.actions import QueryStep
 from domain.playbook.field import Field
 from domain.playbook.model import Playbook
 from domain.playbook.references import Problem, placed_steps
@@ -32,9 +32,6 @@ def warnings_about(playbooks: Playbooks, playbook: Playbook) -> Iterator[str]:
     teams = {playbook.team_for(None), *(it.team for it in playbook.topics), *(it.team for it in steps)}
     for team in sorted(filter(None, teams - playbook.teams.keys())):
         yield f"the team '{team}' is not in `teams`, so its handoffs go to everyone"
-    templates = {step.template for step in steps if isinstance(step, RemindStep)}
-    for template in sorted(filter(None, templates - {it.name for it in playbook.templates})):
-        yield f"the template '{template}' is not in `templates`, so Meta cannot send that reminder"
     found = [*_vain_comparisons(playbook), *_failing_queries(playbook, placed, playbooks.folder)]
     yield from (playbooks.file_of(playbook).problem(*it) for it in found)
 
