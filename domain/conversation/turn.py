@@ -8,8 +8,7 @@ from domain.conversation.commands import EXTERNAL, PHONE, SYSTEM
 from domain.conversation.decisions import apply_decision, reply_with
 from domain.conversation.jobs import Amend, CopyMedia
 from domain.conversation.payloads import FinishedCall, Turn, TurnPlan, Verdict
-from domain.dialogue.progress import Decision
-from domain.fields import FieldValue
+from domain.dialogue.progress import Decision, Progress
 from domain.messages import Answer, Author, Delivery, Inbound, Message
 from domain.session import KEY_START, Session
 from domain.states import CloseReason, SessionState
@@ -74,7 +73,7 @@ def take_turn(turn: Turn, plan: TurnPlan, new_id: NewId) -> Change:
     for note in plan.notes:
         change.record(session.next_message_id(), Author.NOTE, operator=SYSTEM, **note.model_dump())
     if decision := None if staff else plan.decision:
-        before, session = session.progress.fields, apply_decision(change, session, decision, new_id)
+        before, session = session.progress, apply_decision(change, session, decision, new_id)
         _note_sources(session, before, turn)
         if heard:
             heard[-1].unanswered = decision.unanswered is not None
@@ -126,7 +125,7 @@ def _take_note(session: Session, turn: Turn, plan: TurnPlan) -> None:
             session.amended = sorted({*session.amended, *session.fields_filled_by(amendment.original)})
 
 
-def _note_sources(session: Session, before: dict[str, FieldValue], turn: Turn) -> None:
+def _note_sources(session: Session, before: Progress, turn: Turn) -> None:
     """Only WhatsApp's messages can be edited, deleted or quoted."""
     if not session.sender.channel.is_provider:
         return
@@ -137,10 +136,13 @@ def _note_sources(session: Session, before: dict[str, FieldValue], turn: Turn) -
         for field, value in session.progress.fields.items()
         if (
             sources := session.filled_by.get(field)
-            if value in (before.get(field), known.get(field))
+            if value in (before.fields.get(field), known.get(field))
             else keys
         )
     }
+    # An answer that was not understood may yet be edited into one that is.
+    if (asked := session.asking) and asked == before.asking and asked not in session.progress.fields:
+        session.filled_by[asked] = keys
 
 
 def _keep_out(change: Change, turn: Turn, verdict: Verdict, new_id: NewId) -> None:

@@ -5,9 +5,6 @@ import re
 from domain.languages import LEXICONS, Cue
 from domain.languages.numerals import numbers_in
 from domain.languages.parsing import SOCIAL, ParsedText
-from domain.languages.signals import is_away_message, is_opt_in, is_opt_out
-
-__all__ = ["is_away_message", "is_bare_thanks", "is_opt_in", "is_opt_out", "rating_in"]
 
 BEST_RATING = 5
 _OUT_OF = re.compile(rf"(?<=\d) ?/ ?{BEST_RATING}\b(?!/)")

@@ -50,10 +50,14 @@ def is_opt_in(text: str) -> bool:
     return _requests("opt_in", text)
 
 
+def statements(text: str) -> str:
+    """The text without its questions."""
+    return " ".join(part for part in _SENTENCE.findall(text[:_LONGEST]) if not part.endswith("?"))
+
+
 def is_away_message(text: str) -> bool:
     """Whether it says that it is automatic, or two things that auto-responders say, and wants nothing."""
-    stated = _plain(" ".join(part for part in _SENTENCE.findall(text[:_LONGEST]) if not part.endswith("?")))
-    words = _plain(text)
+    stated, words = _plain(statements(text)), _plain(text)
     return len(words.split()) > 2 and any(
         not _holds(signals.personal, words)
         and (_holds(signals.automatic, stated) or sum(_holds(sign, words) for sign in signals.away) > 1)

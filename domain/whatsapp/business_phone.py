@@ -6,7 +6,7 @@ No provider says which is which. A text is a person's unless there is evidence a
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from domain.dialogue.signals import is_away_message
+from domain.languages.signals import is_away_message, statements
 from domain.messages import Inbound
 from domain.session import Session
 
@@ -42,4 +42,5 @@ def _is_automatic(staff: Inbound, cue: datetime | None) -> bool:
         return False
     # Later in a conversation, a text that others got too is a quick reply that somebody picked.
     greets = bool(staff.automatic and staff.sent_at and cue and abs(staff.sent_at - cue) < SILENCE)
-    return greets or staff.text.startswith(LEFT_TO_RIGHT) or is_away_message(staff.text)
+    # A person, too, thanks and asks "Como posso ajudar?".
+    return greets or staff.text.startswith(LEFT_TO_RIGHT) or is_away_message(statements(staff.text))

@@ -130,6 +130,25 @@ def test_an_edit_corrects_what_its_message_filled():
     assert (phone.fields["email"], phone.fields["aparelhos"]) == ("ana@example.com", 5)
 
 
+def test_an_edit_mends_an_answer_that_was_not_understood():
+    phone = Phone(TO_SUMMARY[0], "dpos")
+    assert phone.edit("dpos", "dois")
+    assert phone.fields == {"aparelhos": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("Oi! Obrigada pelo contato. Como posso ajudar?", "HUMAN"),
+        ("Estamos fora do horário de atendimento. Como podemos ajudar?", "QUALIFYING"),
+    ],
+)
+def test_staff_who_greet_like_a_machine_still_take_over(text, state):
+    phone = Phone(TO_SUMMARY[0])
+    phone.say(text, kind="staff", after=1)
+    assert phone.session.state == state
+
+
 def test_an_edit_that_changes_no_answer_gets_no_reply():
     phone = Phone(*TO_SUMMARY[:2])
     assert phone.edit("2", "2 aparelhos") is None

@@ -1,6 +1,7 @@
 import pytest
 
-from domain.dialogue.signals import is_away_message, is_bare_thanks, is_opt_in, is_opt_out, rating_in
+from domain.dialogue.signals import is_bare_thanks, rating_in
+from domain.languages.signals import is_away_message, is_opt_in, is_opt_out
 
 
 def lines(text):

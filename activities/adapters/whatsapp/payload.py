@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Self, TypedDict
 
-from domain.dialogue.signals import is_opt_out
 from domain.errors import Invalid
+from domain.languages.signals import is_opt_out
 from domain.messages import MAX_TEXT, Channel, Media, MediaKind
 
 # Makes a message's key from the channel, the business number and the provider's message id.
