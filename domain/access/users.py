@@ -10,7 +10,8 @@ from pydantic import AwareDatetime, BaseModel, Field, StringConstraints, field_v
 from domain.addresses import canonical_email, canonical_phone
 from domain.errors import Invalid
 from domain.messages import Channel, Sender
-from domain.playbook.model import Playbook, Slug
+from domain.playbook.model import Playbook
+from domain.playbook.validation import Slug
 from domain.records import Record
 
 MAX_PAYLOAD_BYTES = 64 * 1024

@@ -8,7 +8,8 @@ from domain.dialogue.form import Form
 from domain.dialogue.progress import Progress
 from domain.knowledge.results import Found
 from domain.messages import Message
-from domain.playbook.model import Field, Playbook
+from domain.playbook.field import Field
+from domain.playbook.model import Playbook
 
 # With the playbook's own size, these bound the tokens that go in.
 REMEMBERED_MESSAGES = 6

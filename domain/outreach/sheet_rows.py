@@ -14,7 +14,8 @@ from domain.fields.stored import RefusedValueError, display, validate
 from domain.languages.columns import is_blank, phone_in, plain
 from domain.outreach.request import OutreachRequest
 from domain.outreach.wording import checked_fields, topic_named
-from domain.playbook.model import Field, Playbook
+from domain.playbook.field import Field
+from domain.playbook.model import Playbook
 
 _PLACEHOLDER = re.compile(r"\{([^{}\n]{1,64})\}")
 _DATE, _TIME, _TEXT = (Field(id="cell", ask="?", type=type) for type in ("date", "time", "text"))

@@ -12,7 +12,7 @@ from domain.crm.receiver import Receiver
 from domain.outreach.settings import DEFAULT_QUIET_HOURS, Nudges, QuietHours, Survey
 from domain.phrases import PHRASES, fill, placeholders
 from domain.playbook import hours as business_hours
-from domain.playbook.field import Field, FieldType
+from domain.playbook.field import Field
 from domain.playbook.references import problems_in
 from domain.playbook.sections import (
     ApprovedTemplate,
@@ -27,7 +27,6 @@ from domain.playbook.sections import (
 from domain.playbook.systems import Database, System
 from domain.playbook.topic import Topic
 from domain.playbook.validation import (
-    Address,
     Authored,
     OneOrMore,
     Slug,
@@ -40,8 +39,6 @@ from domain.playbook.validation import (
     problems,
     unknown,
 )  # fmt: skip
-
-__all__ = ["Address", "Field", "FieldType", "Language", "Playbook", "Slug", "Topic"]
 
 Language = Literal["pt-BR", "en"]
 Access = Literal["public", "members", "listed"]

@@ -11,7 +11,8 @@ import phonenumbers
 from domain.fields import FieldValue
 from domain.fields.stored import display, fits
 from domain.phrases import PHRASES
-from domain.playbook.model import Field, Language, Playbook
+from domain.playbook.field import Field
+from domain.playbook.model import Language, Playbook
 from domain.session import Session
 from domain.team.customer import fields_in, name_of
 

@@ -9,7 +9,8 @@ from domain.dialogue.form import Form
 from domain.errors import Invalid
 from domain.fields import FieldValue
 from domain.fields.stored import RefusedValueError, display, validate
-from domain.playbook.model import Field, Playbook
+from domain.playbook.field import Field
+from domain.playbook.model import Playbook
 from domain.playbook.validation import unknown
 from domain.session import Session
 

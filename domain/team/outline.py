@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from domain.playbook.model import Field, Playbook
+from domain.playbook.field import Field
+from domain.playbook.model import Playbook
 
 _KEPT = {"id", "name", "language", "timezone", "hours", "holidays", "timers", "teams", "canned", "templates"}
 

@@ -15,7 +15,8 @@ from domain.knowledge.passages import MAX_PASSAGE
 from domain.knowledge.refusals import MAX_FILE_BYTES
 from domain.knowledge.results import SearchResult
 from domain.knowledge.sources import Knowledge, ListedDocument
-from domain.playbook.model import Playbook, Slug
+from domain.playbook.model import Playbook
+from domain.playbook.validation import Slug
 from starters.http.auth import Admin
 from starters.http.injection import Uses
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from pydantic_core import from_json, to_json
 
-from activities.adapters.store.conversation.sessions import session_key
+from activities.adapters.store.conversation.session_items import session_key
 from activities.adapters.store.conversation.state import ConversationStore, job_key
 from activities.adapters.table.backends import open_table
 from activities.adapters.table.port import Put, Update

@@ -1,7 +1,7 @@
 import pytest
 
 from domain.fields.values import parse_value
-from domain.playbook.model import Field
+from domain.playbook.field import Field
 from tests.dialogue.talk import NOW, SOLAR, VET
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from domain.messages import Channel, Sender
-from domain.outreach.message import Wording
+from domain.outreach.message import OutreachWording
 from domain.outreach.wording import Recipient, opening_for
 from tests.steps.desk import ANA, BRUNO, CLINIC, TO_SUMMARY, Desk, one_topic, playbook_of
 
@@ -245,7 +245,7 @@ def test_a_moment_in_a_result_is_said_in_the_playbooks_language_and_zone(given, 
 @pytest.mark.parametrize("channel", [Channel.META, Channel.EVOLUTION])
 def test_a_reminder_goes_with_a_template_that_only_its_step_names(channel):
     [reminder] = Desk(CLINIC, *TO_SUMMARY, "sim").played.reminders
-    wording = Wording(**reminder.model_dump(include={"topic", "template", "params", "carried"}))
+    wording = OutreachWording(**reminder.model_dump(include={"topic", "template", "params", "carried"}))
     to = Recipient(Sender(channel=channel, account="1", phone="+5511999990000"))
     opening = opening_for(playbook_of(CLINIC), wording, to, reminder.send_at)
     assert opening.decision.reply == "Você vem em 10/01/2030, Ana?"

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from activities.adapters.media import MediaStore
-from activities.adapters.whatsapp.client import ProviderFailed, WhatsApp
+from activities.adapters.whatsapp.client import WhatsApp
+from activities.adapters.whatsapp.http import ProviderFailed
 from activities.adapters.whatsapp.meta.templates import template_of
 from activities.config import Config
 from domain.errors import Invalid, NotFound

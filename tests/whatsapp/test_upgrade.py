@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from activities.adapters.store.conversation.sessions import session_key
+from activities.adapters.store.conversation.session_items import session_key
 from activities.adapters.store.conversation.transcripts import message_key
 from activities.adapters.store.whatsapp.outgoing import OutgoingMessages
 from activities.adapters.table.backends import open_table

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from activities.adapters.store.contacts import conversation_key
-from activities.adapters.store.conversation.sessions import stamp
+from activities.adapters.store.conversation.session_items import stamp
 from activities.adapters.store.conversation.state import ConversationStore, job_key
 from activities.adapters.store.conversation.transcripts import GATE_MESSAGES_LAST
 from activities.adapters.table.port import (

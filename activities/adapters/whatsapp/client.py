@@ -12,8 +12,6 @@ from activities.adapters.whatsapp.provider import Provider
 from activities.config import Config
 from domain.messages import Channel, Media, Sender
 
-__all__ = ["ProviderFailed", "WhatsApp"]
-
 T = TypeVar("T")
 
 # At a shutdown, for sends under way to get their answers, without which they might be repeated.

@@ -9,7 +9,8 @@ from activities.adapters.media import MediaStore
 from activities.adapters.redis.live import Live
 from activities.adapters.store.conversation.state import ConversationStore
 from activities.adapters.store.conversation.transcripts import Transcripts
-from activities.adapters.whatsapp.client import ProviderFailed, WhatsApp
+from activities.adapters.whatsapp.client import WhatsApp
+from activities.adapters.whatsapp.http import ProviderFailed
 from activities.config import Config
 from activities.services.alerts import Alerts
 from activities.services.team.actions import OperatorActions

@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple, get_args
 
 from activities.adapters.store.contacts import Contacts
-from activities.adapters.store.conversation.sessions import Sessions, Stage, stamp
+from activities.adapters.store.conversation.session_items import Stage, stamp
+from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.transcripts import Transcripts
 from activities.adapters.store.knowledge import KnowledgeStore
 from activities.services.contacts.lookup import Address, ContactLookup

@@ -10,7 +10,8 @@ from limits import RateLimitItemPerDay
 from activities.adapters.redis.throttle import Throttle
 from activities.adapters.store.llm import Drafts
 from activities.adapters.table.port import ConditionFailed, Table
-from activities.adapters.whatsapp.client import ProviderFailed, WhatsApp
+from activities.adapters.whatsapp.client import WhatsApp
+from activities.adapters.whatsapp.http import ProviderFailed
 from activities.config import Config
 from activities.services.access.gate import Gatekeeper, Paired
 from activities.services.alerts import Alerts

@@ -10,7 +10,8 @@ from temporalio.client import Client
 from temporalio.common import WorkflowIDConflictPolicy
 
 from activities.adapters.store.contacts import Contacts
-from activities.adapters.store.conversation.sessions import Sessions, stamp
+from activities.adapters.store.conversation.session_items import stamp
+from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.conversation.state import ConversationStore
 from activities.adapters.store.privacy.deletion import Deletion, is_pending, scrub
 from activities.adapters.table.port import ConditionFailed

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from activities.adapters.store.conversation.sessions import Listing, Sessions, stamp
+from activities.adapters.store.conversation.session_items import stamp
+from activities.adapters.store.conversation.sessions import Listing, Sessions
 from activities.services.reports.files import Pages
 from activities.services.team.sessions import SessionReader
 from domain.playbook.model import Language, Playbook

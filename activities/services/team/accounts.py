@@ -20,7 +20,7 @@ from activities.adapters.table.port import ConditionFailed
 from activities.services.team.assignment import Assigner
 from domain.conversation.commands import EXTERNAL, PHONE, SYSTEM
 from domain.errors import Conflict, Invalid, NotFound, TimedOut, Unavailable
-from domain.playbook.model import Address
+from domain.playbook.validation import Address
 from domain.team.operators import API, NAME, Account, Operator, Role
 
 Password = Annotated[str, Field(min_length=10, max_length=256)]

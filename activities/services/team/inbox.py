@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from activities.adapters.store.conversation.sessions import Stage
+from activities.adapters.store.conversation.session_items import Stage
 from activities.adapters.store.reports.counters import Counters
 from activities.services.team.search import Search
 from activities.services.team.sessions import SessionReader

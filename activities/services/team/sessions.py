@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 
 from activities.adapters.store.access.users import Users
-from activities.adapters.store.conversation.sessions import Listing, Sessions, Stage, stage_of
+from activities.adapters.store.conversation.session_items import Stage, stage_of
+from activities.adapters.store.conversation.sessions import Listing, Sessions
 from activities.adapters.store.conversation.transcripts import Transcripts
 from activities.adapters.store.team.labels import Labels
 from activities.adapters.store.team.outlines import Outlines

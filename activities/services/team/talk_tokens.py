@@ -12,7 +12,7 @@ from activities.adapters.table.port import ConditionFailed
 from activities.services.playbook.contexts import Contexts
 from activities.services.team.accounts import new_token, token_hash
 from domain.errors import Conflict, Invalid, NotFound
-from domain.playbook.model import Slug
+from domain.playbook.validation import Slug
 from domain.team.operators import NAME, TalkToken
 
 # No operator's name has a plus, so the two kinds of token cannot be taken for each other.

@@ -9,8 +9,8 @@ from activities.adapters.media import MediaStore
 from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.store.whatsapp.outgoing import OutgoingMessages, StoredOutgoing
 from activities.adapters.table.port import ConditionFailed
-from activities.adapters.whatsapp.client import ProviderFailed, WhatsApp
-from activities.adapters.whatsapp.http import NO_ANSWER, listening_seconds
+from activities.adapters.whatsapp.client import WhatsApp
+from activities.adapters.whatsapp.http import NO_ANSWER, ProviderFailed, listening_seconds
 from activities.config import Config
 from activities.services.alerts import Alerts
 from activities.services.conversation.intake import provider_key

@@ -5,7 +5,8 @@ from datetime import datetime
 from domain.actions import Action, effect_of
 from domain.dialogue.form import Form
 from domain.dialogue.progress import Decision, Offer, Progress
-from domain.playbook.model import Field, Playbook
+from domain.playbook.field import Field
+from domain.playbook.model import Playbook
 from domain.states import CloseReason, HandoffReason, SessionState
 from domain.steps.trail import Trail
 

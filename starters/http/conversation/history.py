@@ -12,7 +12,7 @@ from activities.services.conversation.history import History
 from domain.addresses import canonical_email, canonical_phone, whatsapp_phone
 from domain.errors import Invalid
 from domain.messages import Origin
-from domain.playbook.model import Slug
+from domain.playbook.validation import Slug
 from domain.states import SessionState
 from starters.http.auth import Admin
 from starters.http.conversation.views import ContactView, MessageView

@@ -19,7 +19,6 @@ from activities.adapters.store.conversation.session_items import (
     put_facet,
     session_key,
     stage_of,
-    stamp,
     writes_of,
 )
 from activities.adapters.table.port import (
@@ -37,18 +36,6 @@ from domain.conversation.commands import AuditEntry
 from domain.session import ConversationId, Session, Transition
 from domain.states import SessionState
 from domain.team.filters import facets_of
-
-__all__ = [
-    "Cursors",
-    "Listing",
-    "Sessions",
-    "Stage",
-    "active_key",
-    "link_key",
-    "session_key",
-    "stage_of",
-    "stamp",
-]
 
 Listing = tuple[list[Session], str | None]
 

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from pydantic import TypeAdapter
 
 from activities.adapters.store.contacts import conversation_key, tombstone_key
-from activities.adapters.store.conversation.sessions import Sessions, active_key, stamp
+from activities.adapters.store.conversation.session_items import active_key, stamp
+from activities.adapters.store.conversation.sessions import Sessions
 from activities.adapters.table.port import (
     ABSENT,
     Check,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import Any
 
-from activities.adapters.store.conversation.sessions import session_key, stamp
+from activities.adapters.store.conversation.session_items import session_key, stamp
 from activities.adapters.table.port import ConditionFailed, Item, Key, Operation, Put, Table, Update
 from domain.messages import Delivery, Message, MessageId
 from domain.session import ConversationId

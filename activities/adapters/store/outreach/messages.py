@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from activities.adapters.store.contacts import conversation_key
-from activities.adapters.store.conversation.sessions import stamp
+from activities.adapters.store.conversation.session_items import stamp
 from activities.adapters.table.port import (
     ABSENT,
     ConditionFailed,

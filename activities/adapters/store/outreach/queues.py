@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from activities.adapters.store.conversation.sessions import stamp
+from activities.adapters.store.conversation.session_items import stamp
 from activities.adapters.table.port import Delete, Key, Operation, Put, Table, query_all
 from domain.outreach.message import Outreach
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from activities.adapters.store.contacts import Contacts, contact_key, tombstone_key
 from activities.adapters.store.conversation.seen import Seen
-from activities.adapters.store.conversation.sessions import session_key, stamp
+from activities.adapters.store.conversation.session_items import session_key, stamp
 from activities.adapters.store.conversation.state import JOB
 from activities.adapters.table.port import (
     MAX_TRANSACTION_ITEMS,

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from activities.adapters.keyring import Keyring
 from activities.adapters.store.contacts import contact_key
-from activities.adapters.store.conversation.sessions import stamp
+from activities.adapters.store.conversation.session_items import stamp
 from activities.adapters.table.port import ABSENT, ConditionFailed, Delete, Key, Put, Table, Value
 from domain.messages import Channel, Inbound
 from domain.whatsapp.updates import MarketingPreference, NumberChange

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from activities.adapters.store.conversation.sessions import session_key
+from activities.adapters.store.conversation.session_items import session_key
 from activities.adapters.store.conversation.transcripts import message_key
 from activities.adapters.table.port import Key, Operation, Put, Table, Update
 from domain.messages import Message, MessageId
