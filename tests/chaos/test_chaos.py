@@ -31,9 +31,7 @@ async def evidence(tmp_path_factory):
 def test_the_guarantees_hold_under_every_kind_of_fault(evidence):
     assert check(evidence) == {}
     assert {(fault["target"], fault["mode"]) for fault in evidence["faults"] if fault["end"]} == set(KINDS)
-    assert all(
-        case.lines and (case.sends or not case.is_on_whatsapp) for case in cases_of(evidence) if case.name
-    )
+    assert all(case.lines and (case.sends or case.sessions) for case in cases_of(evidence) if case.name)
 
 
 @pytest.mark.parametrize("plant", PLANTS, ids=lambda plant: plant.__name__)

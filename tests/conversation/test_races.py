@@ -18,7 +18,7 @@ async def test_a_repeated_message_id_changes_nothing_even_after_the_close(any_sh
     customer = await Customer.at("QUALIFYING", any_shop)
     first, *repeats = await asyncio.gather(*(customer.say("40", message_id="m") for _ in range(5)))
     assert repeats == [first] * 4
-    await customer.say("tchau")
+    await customer.say("tchau", "tchau")
     session, transcript = await customer.session(), await customer.transcript()
     await (await customer.workflow()).result()
 

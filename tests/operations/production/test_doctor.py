@@ -100,7 +100,7 @@ FAULTS = [
     (partners.transcription, "PROSA_TRANSCRIPTION_URL", f"http://{NOWHERE}", "PROSA_TRANSCRIPTION_"),
     (partners.events, "PROSA_EVENTS_URL", f"http://{NOWHERE}", "PROSA_EVENTS_URL"),
     (partners.events, "PROSA_EVENTS_SECRET", "plain", "PROSA_EVENTS_SECRET"),
-    (partners.model, "PROSA_MODEL", "gpt", "openai:NAME"),
+    (models.model, "PROSA_MODEL", "gpt", "openai:NAME"),
 ]
 
 
