@@ -93,7 +93,7 @@ FAULTS = [
     (core.workers, "PROSA_TASK_QUEUE", "unattended", "Start `prosa worker`"),
     (partners.playbooks, "PROSA_PLAYBOOKS", "/nowhere", "prosa init"),
     (partners.api, "PROSA_PUBLIC_URL", f"http://{NOWHERE}", "Is it running"),
-    (partners.meta, "PROSA_META_ACCESS_TOKEN", "expired", "renew PROSA_META_ACCESS_TOKEN"),
+    (partners.meta, "PROSA_META_ACCESS_TOKEN", "expired", "PROSA_META_ACCESS_TOKEN is wrong or has expired"),
     (partners.meta, "PROSA_META_APP_SECRET", "", "Also set PROSA_META_APP_SECRET"),
     (partners.evolution, "PROSA_EVOLUTION_API_KEY", "wrong", "refused PROSA_EVOLUTION_API_KEY"),
     (partners.evolution, "PROSA_EVOLUTION_BASE_URL", "{PROSA_TRANSCRIPTION_URL}/unpaired", "QR code"),
