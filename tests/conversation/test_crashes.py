@@ -8,13 +8,15 @@ from tests.conversation.shop import FORM, PLAYBOOKS, Customer
 from tests.harness.proxy import relay_to
 from tests.harness.waiting import eventually
 from tests.standins.meta import ACCOUNT, Meta
+from tests.standins.provider import Fault
 
 
 async def test_a_worker_killed_between_commit_and_send_loses_and_repeats_nothing(start_stack):
     playbooks = {"loja.yaml": f"id: loja\nchannels: {{meta: ['{ACCOUNT}']}}\ntimers: {{burst: 0}}{FORM}"}
+    brief = {"PROSA_SEND_TIMEOUT_SECONDS": 3, "PROSA_SETTLE_SECONDS": 2}
     async with (
         Meta() as meta,
-        start_stack(playbooks=playbooks, env=meta.env, workers=1) as stack,
+        start_stack(playbooks=playbooks, env=meta.env | brief, workers=1) as stack,
         relay_to(stack.env["TEMPORAL_ADDRESS"]) as relay,
     ):
         meta.targets, [worker], marina = [stack.url], stack.workers, meta.customer()
@@ -39,6 +41,8 @@ async def test_a_worker_killed_between_commit_and_send_loses_and_repeats_nothing
 
         # The store is held until the worker can no longer reach Temporal, so it commits and cannot say so.
         await eventually(is_quiet)
+        # A first send needs no Temporal, so Meta refuses this worker's.
+        meta.chaos = lambda sent: Fault(error=130429)
         with closing(sqlite3.connect(stack.folder / "prosa.db", timeout=30)) as store:
             store.execute("BEGIN IMMEDIATE")
             await marina.say("40")
@@ -49,7 +53,7 @@ async def test_a_worker_killed_between_commit_and_send_loses_and_repeats_nothing
         assert len(marina.inbox) == 1
 
         await marina.say("Urgente")
-        relay.swallowing = False
+        relay.swallowing, meta.chaos = False, None
         await stack.restart(worker)
         await eventually(lambda: len(marina.inbox) == 3, timeout=60)
         await eventually(is_quiet)

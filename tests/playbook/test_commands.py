@@ -17,7 +17,7 @@ EXAMPLES = dict(re.findall(r"```(?:yaml|markdown)\n(?:#|<!--) (\S+).*\n([^`]*)``
 
 def test_the_demos_pass_their_scripts(capsys):
     check(DEMO_PLAYBOOKS)
-    assert "Conversations passed: 10" in capsys.readouterr().out
+    assert "Conversations passed: 11" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("language", ["pt-BR", "en"])
